@@ -1,0 +1,102 @@
+package types
+
+import (
+	"math/bits"
+
+	"github.com/cockroachdb/apd/v3"
+)
+
+// Add returns d + e.
+func (d Decimal) Add(e Decimal) Decimal {
+	switch {
+	case d.exponent == e.exponent && d.negative == e.negative && d.hi|e.hi < 1<<60:
+		var carry uint64
+		d.lo, carry = bits.Add64(d.lo, e.lo, 0)
+		d.hi += e.hi + carry
+		return d
+	case d.isZero():
+		return e
+	case e.isZero():
+		return d
+	case d.exponent < e.exponent:
+		d, e = e, d
+	}
+	a, b := d.magnitude(), e.magnitude()
+	gap := int(d.exponent - e.exponent)
+	zeros := gap
+	if gap > DecimalDigits {
+		// What is cut from e lies far below the last digit kept. It matters only as a borrow.
+		zeros = min(gap, 2*DecimalDigits-a.digits())
+		if inexact := b.dropDigits(min(gap-zeros, DecimalDigits)); inexact && d.negative != e.negative {
+			b.add(&uint256{1})
+		}
+	}
+	a.appendZeros(zeros)
+	exponent := int(d.exponent) - zeros
+	switch {
+	case d.negative == e.negative:
+		a.add(&b)
+	case a.compare(&b) >= 0:
+		a.subtract(&b)
+	default:
+		b.subtract(&a)
+		return rounded(b, exponent, e.negative)
+	}
+	return rounded(a, exponent, d.negative)
+}
+
+// Sub returns d - e.
+func (d Decimal) Sub(e Decimal) Decimal { return d.Add(e.Neg()) }
+
+// Mul returns d * e.
+func (d Decimal) Mul(e Decimal) Decimal {
+	product := d.magnitude()
+	product.multiply(e.lo)
+	if e.hi != 0 {
+		upper := uint256{0, d.lo, d.hi}
+		upper.multiply(e.hi)
+		product.add(&upper)
+	}
+	return rounded(product, int(d.exponent+e.exponent), d.negative != e.negative)
+}
+
+// Quo returns d / e. The divisor must not be zero.
+func (d Decimal) Quo(e Decimal) Decimal {
+	if e.hi != 0 {
+		if e = e.Normalize(); e.hi != 0 {
+			var quotient apd.Decimal
+			context := apd.BaseContext.WithPrecision(DecimalDigits)
+			context.Rounding = apd.RoundHalfUp
+			_, _ = context.Quo(&quotient, d.Big(), e.Big()) // Fails only for a zero divisor.
+			return DecimalFromBig(&quotient)
+		}
+	}
+	exponent, negative := int(d.exponent-e.exponent), d.negative != e.negative
+	if d.hi == 0 && d.lo%e.lo == 0 {
+		return rounded(uint256{d.lo / e.lo}, exponent, negative)
+	}
+	// One digit more than is kept decides the rounding.
+	quotient, divisor := d.magnitude(), e.magnitude()
+	zeros := DecimalDigits + 1 + divisor.digits() - quotient.digits()
+	quotient.appendZeros(zeros)
+	remainder := quotient.divide(e.lo)
+	result := rounded(quotient, exponent-zeros, negative)
+	if remainder == 0 {
+		return result.Normalize()
+	}
+	return result
+}
+
+// Big returns d as a number of arbitrary precision.
+func (d Decimal) Big() *apd.Decimal {
+	big := &apd.Decimal{Negative: d.negative, Exponent: d.exponent}
+	var low apd.BigInt
+	big.Coeff.SetUint64(d.hi).Lsh(&big.Coeff, 64).Add(&big.Coeff, low.SetUint64(d.lo))
+	return big
+}
+
+// DecimalFromBig rounds a finite number of arbitrary precision to a Decimal.
+func DecimalFromBig(big *apd.Decimal) Decimal {
+	d, _ := ScanDecimal(big.Text('e')) // A finite number's text is well formed.
+	return d.Normalize()
+}
