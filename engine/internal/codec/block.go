@@ -1,0 +1,146 @@
+package codec
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/zstd"
+	"github.com/pierrec/lz4/v4"
+)
+
+// ErrTooLong reports a block that holds more than its buffer does.
+var ErrTooLong = errors.New("the block is longer than expected")
+
+// Decompressor expands blocks, keeping its tables from one to the next. The zero value is
+// ready. It serves one goroutine at a time.
+type Decompressor struct {
+	zstd  *zstd.Decoder
+	gzip  *gzip.Reader
+	input bytes.Reader
+}
+
+// Block expands src into dst and returns the part of dst that it filled.
+func (d *Decompressor) Block(kind Kind, dst, src []byte) ([]byte, error) {
+	n, err := d.expand(kind, dst, src)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", kind, err)
+	}
+	return dst[:n], nil
+}
+
+// Stored returns the content of src, without copying, if it lies there uncompressed. Snappy
+// leaves bit-packed and random data so.
+func Stored(kind Kind, src []byte) ([]byte, bool) {
+	if kind != Snappy {
+		return src, kind == None
+	}
+	size, at := binary.Uvarint(src)
+	if at <= 0 || at >= len(src) || src[at]&3 != 0 {
+		return nil, false
+	}
+	length, rest := uint64(src[at]>>2), src[at+1:]
+	if extra := int(length) - 59; extra > 0 && extra <= len(rest) {
+		var field [8]byte
+		copy(field[:], rest[:extra])
+		length, rest = binary.LittleEndian.Uint64(field[:]), rest[extra:]
+	}
+	return rest, length+1 == size && size == uint64(len(rest))
+}
+
+func (d *Decompressor) expand(kind Kind, dst, src []byte) (int, error) {
+	switch kind {
+	case Snappy:
+		return expandSnappy(dst, src)
+	case Zstd:
+		return d.expandZstd(dst, src)
+	case LZ4Hadoop:
+		if n, ok := expandHadoop(dst, src); ok {
+			return n, nil
+		}
+		return lz4.UncompressBlock(src, dst)
+	case LZ4:
+		return lz4.UncompressBlock(src, dst)
+	}
+	d.input.Reset(src)
+	if kind == Gzip {
+		if d.gzip == nil {
+			d.gzip = new(gzip.Reader)
+		}
+		if err := d.gzip.Reset(&d.input); err != nil {
+			return 0, err
+		}
+		return drain(dst, d.gzip)
+	}
+	stream, err := NewReader(kind, &d.input)
+	if err != nil {
+		return 0, err
+	}
+	return drain(dst, stream)
+}
+
+func expandSnappy(dst, src []byte) (int, error) {
+	n, err := s2.DecodedLen(src)
+	if err != nil {
+		return 0, err
+	}
+	if n > len(dst) {
+		return 0, ErrTooLong
+	}
+	_, err = s2.Decode(dst, src)
+	return n, err
+}
+
+func (d *Decompressor) expandZstd(dst, src []byte) (n int, err error) {
+	if d.zstd == nil {
+		d.zstd, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecodeAllCapLimit(true))
+		if err != nil {
+			return 0, err
+		}
+	}
+	// Spare capacity lets the decoder copy in whole words to the very end.
+	out, err := d.zstd.DecodeAll(src, dst[:0])
+	if len(out) > len(dst) || errors.Is(err, zstd.ErrDecoderSizeExceeded) {
+		return 0, ErrTooLong
+	}
+	return len(out), err
+}
+
+// expandHadoop reads blocks that each follow their expanded and stored lengths.
+func expandHadoop(dst, src []byte) (total int, ok bool) {
+	for len(src) >= 8 {
+		size, stored := uint64(binary.BigEndian.Uint32(src)), uint64(binary.BigEndian.Uint32(src[4:]))
+		if src = src[8:]; stored > uint64(len(src)) {
+			return 0, false
+		}
+		n, err := lz4.UncompressBlock(src[:stored], dst[total:])
+		if err != nil || uint64(n) != size {
+			return 0, false
+		}
+		total, src = total+n, src[stored:]
+	}
+	return total, len(src) == 0
+}
+
+// drain reads r to its end, where it verifies its checksum.
+func drain(dst []byte, r io.Reader) (total int, err error) {
+	for err == nil {
+		room := dst[total:]
+		if len(room) == 0 {
+			room = make([]byte, 1)
+		}
+		var n int
+		n, err = r.Read(room)
+		if total += n; total > len(dst) {
+			return 0, ErrTooLong
+		}
+	}
+	if err == io.EOF {
+		err = nil
+	}
+	return total, err
+}

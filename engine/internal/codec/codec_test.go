@@ -1,0 +1,81 @@
+package codec
+
+import (
+	"bytes"
+	"encoding/binary"
+	"io"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/andybalholm/brotli"
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/snappy"
+	"github.com/klauspost/compress/zlib"
+	"github.com/klauspost/compress/zstd"
+	"github.com/pierrec/lz4/v4"
+)
+
+func compressed(t testing.TB, text []byte) map[Kind][]byte {
+	must := func(err error) {
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	var buffer bytes.Buffer
+	through := func(w io.WriteCloser) []byte {
+		_, err := w.Write(text)
+		must(err)
+		must(w.Close())
+		return bytes.Clone(buffer.Next(buffer.Len()))
+	}
+	block := make([]byte, lz4.CompressBlockBound(len(text)))
+	n, err := lz4.CompressBlock(text, block, nil)
+	must(err)
+	lengths := binary.BigEndian.AppendUint64(nil, uint64(len(text))<<32|uint64(n))
+	encoder, err := zstd.NewWriter(&buffer)
+	must(err)
+	return map[Kind][]byte{
+		None: text, Snappy: snappy.Encode(nil, text), LZ4: block[:n], LZ4Hadoop: append(lengths, block[:n]...),
+		Zstd: through(encoder), Gzip: through(gzip.NewWriter(&buffer)), Zlib: through(zlib.NewWriter(&buffer)),
+		Brotli: through(brotli.NewWriter(&buffer)),
+	}
+}
+
+func TestBlocksExpandWithinTheirBuffer(t *testing.T) {
+	text := bytes.Repeat([]byte("a lake of many files, "), 500)
+	var d Decompressor
+	for kind, src := range compressed(t, text) {
+		if got, err := d.Block(kind, make([]byte, len(text)), src); err != nil || !bytes.Equal(got, text) {
+			t.Errorf("%s: got %d bytes, %v", kind, len(got), err)
+		}
+		if _, err := d.Block(kind, make([]byte, len(text)-1), src); err == nil {
+			t.Errorf("%s: a short buffer was accepted", kind)
+		}
+	}
+}
+
+func TestStoredFindsIncompressibleSnappy(t *testing.T) {
+	for _, size := range []int{1, 60, 61, 300, 70000} {
+		text := make([]byte, size)
+		_, _ = rand.NewChaCha8([32]byte{}).Read(text)
+		if got, ok := Stored(Snappy, snappy.Encode(nil, text)); !ok || !bytes.Equal(got, text) {
+			t.Errorf("%d random bytes were not found in place", size)
+		}
+	}
+	if _, ok := Stored(Snappy, snappy.Encode(nil, make([]byte, 1000))); ok {
+		t.Error("compressed bytes were taken as stored")
+	}
+}
+
+func FuzzBlock(f *testing.F) {
+	for kind, src := range compressed(f, bytes.Repeat([]byte("abcde"), 40)) {
+		f.Add(uint8(kind), src)
+	}
+	f.Fuzz(func(t *testing.T, k uint8, src []byte) {
+		kind := Kind(k) % (LZ4Hadoop + 1)
+		got, err := new(Decompressor).Block(kind, make([]byte, 4096), src)
+		if stored, ok := Stored(kind, src); ok && err == nil && !bytes.Equal(stored, got) {
+			t.Errorf("%s: Stored and Block disagree", kind)
+		}
+	})
+}
