@@ -1,0 +1,62 @@
+package plan
+
+import "github.com/lakebook/lakebook/engine/internal/source"
+
+// JoinKind says which rows a join gives.
+type JoinKind uint8
+
+// The kinds of join.
+const (
+	Inner      JoinKind = iota
+	LeftOuter           // Also left rows with no match, beside NULLs.
+	RightOuter          // Also right rows with no match, last.
+	FullOuter
+	Single    // As LeftOuter, but a second match is ORA-01427: a scalar subquery.
+	Semi      // Left rows that have a match.
+	Anti      // Left rows that have none.
+	Mark      // Every left row, and the Mark column.
+	RightSemi // Right rows that have a match.
+	RightAnti // Right rows that have none.
+)
+
+// Join pairs rows that agree on Keys and pass On. Right is read first, into a hash table;
+// Left streams past it and sets the order. With no keys, every pair is tried.
+type Join struct {
+	Figures
+	Kind        JoinKind
+	Left, Right Node
+	On          []Expr // Conjuncts over both sides.
+
+	// Mark is true if some matching right row passes Test, else NULL if Test is NULL for
+	// one, else false. A nil Test passes all: that is EXISTS, and the rest are IN and ANY.
+	// A Test that is one equality between the sides is hashed if there are no Keys and no On.
+	Mark *Column
+	Test Expr
+
+	// Dependent says that Right may use columns of Left, or of plans further out: it is a
+	// subquery, or LATERAL. The optimizer removes every such use, even with its rewrites
+	// off, and clears this.
+	Dependent bool
+
+	// The optimizer's:
+	Keys    []JoinKey     // Taken out of On.
+	Filters []*JoinFilter // Those that this join creates.
+	// Index, if set, is probed for each left row instead of building a hash table. Right is
+	// then a *Scan of its table, whose Filter still applies, Keys follow the index's columns,
+	// and the kind is not one that gives right rows on their own.
+	Index source.Index
+}
+
+// JoinKey is an equality between an expression of each side.
+type JoinKey struct {
+	Left, Right Expr
+	NullsMatch  bool
+}
+
+// JoinFilter passes the values of a key from a join's right side to a scan somewhere under
+// its left, which may then drop rows and skip files whose Column has none of them. It
+// stands in the lists of both.
+type JoinFilter struct {
+	Key    int // In the join's Keys; not one whose NULLs match.
+	Column *Column
+}
