@@ -1,0 +1,2 @@
+// Package engine is Lakebook's SQL engine, usable from Go on its own.
+package engine
