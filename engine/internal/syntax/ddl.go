@@ -1,0 +1,353 @@
+package syntax
+
+import "strconv"
+
+const maxDegree = 4096
+
+func (p *parser) create() Statement {
+	start := p.next().Start
+	replace := p.accept("OR", "REPLACE")
+	switch {
+	case p.accept("TABLE"):
+		return p.createTable(start, replace)
+	case p.accept("VIEW") || p.accept("NOFORCE", "VIEW"):
+		return p.createView(start, replace)
+	case !replace && (p.sees("INDEX") || p.sees("UNIQUE", "INDEX") || p.sees("BITMAP", "INDEX")):
+		return p.createIndex(start)
+	}
+	p.refuseObject("CREATE")
+	p.unexpected(invalidCreate, "invalid CREATE command", "TABLE", "VIEW", "INDEX")
+	return nil
+}
+
+// refuseObject fails if a kind of object that only Oracle has comes next.
+func (p *parser) refuseObject(verb string) {
+	switch word := p.token().keyword(); word {
+	case "MATERIALIZED":
+		p.unsupported(verb+" MATERIALIZED VIEW", "Store a query's result with CREATE TABLE AS SELECT.")
+	case "GLOBAL", "PRIVATE", "TEMPORARY", "TEMP":
+		p.unsupported("temporary tables", "Without %database, every table lasts only as long as the session.")
+	case "SEQUENCE", "SYNONYM", "PUBLIC", "USER", "ROLE", "DIRECTORY", "TABLESPACE", "DATABASE", "SCHEMA", "SYSTEM",
+		"FORCE", "EDITIONABLE", "DOMAIN", "CLUSTER", "CONTEXT", "PROFILE", "PLUGGABLE", "VIEW", "INDEX",
+		"PROCEDURE", "FUNCTION", "PACKAGE", "TRIGGER", "TYPE":
+		p.unsupported(verb+" "+word, "")
+	}
+}
+
+func (p *parser) createTable(start int, replace bool) Statement {
+	c := &CreateTable{OrReplace: replace, IfNotExists: p.accept("IF", "NOT", "EXISTS"), Name: p.objectName()}
+	if p.sees("(") {
+		var table AddToTable
+		typed := !p.closesBeforeQuery()
+		p.next()
+		p.tableElements(&table, typed)
+		p.expect(")")
+		c.Columns, c.Keys = table.Columns, table.Keys
+	}
+	p.storageClauses(c)
+	if p.accept("AS") {
+		c.As = p.query()
+	} else if len(c.Columns) == 0 {
+		p.unexpected(invalidOption, "missing a column list or AS SELECT")
+	}
+	c.Place = p.from(start)
+	return c
+}
+
+// closesBeforeQuery reports whether AS follows the parentheses that come next.
+func (p *parser) closesBeforeQuery() bool {
+	for _, t := range p.tokens[p.closer(p.at):] {
+		if t.is("AS") {
+			return true
+		}
+	}
+	return false
+}
+
+// storageClauses reads the clauses that say how a table or index is stored. Those that mean
+// nothing to columnar segments, and change no answer, are skipped.
+func (p *parser) storageClauses(c *CreateTable) {
+	for {
+		switch word := p.token().keyword(); word {
+		case "ROW", "COLUMN":
+			p.expect(word, "STORE")
+		case "COMPRESS":
+			c.Compress = p.compression()
+		case "PARALLEL", "NOPARALLEL":
+			c.Parallel = p.parallel()
+		case "NOCOMPRESS", "LOGGING", "NOLOGGING", "CACHE", "NOCACHE", "INMEMORY", "ONLINE", "LOCAL":
+			p.next()
+		case "PCTFREE", "PCTUSED", "INITRANS", "MAXTRANS", "TABLESPACE":
+			p.next()
+			p.next()
+		case "SEGMENT":
+			p.expect("SEGMENT", "CREATION")
+			p.expectOne("IMMEDIATE", "DEFERRED")
+		case "STORAGE":
+			p.next()
+			p.at = p.closer(p.at)
+			p.expect(")")
+		case "ORGANIZATION":
+			if !p.accept("ORGANIZATION", "HEAP") {
+				p.unsupported("ORGANIZATION "+p.peek(1).keyword(), "For files, use DBMS_CLOUD.CREATE_EXTERNAL_TABLE or %create_external.")
+			}
+		case "PARTITION":
+			p.unsupported("partitioned internal tables", "Leave the clause out: scans skip segments by their bounds.")
+		default:
+			return
+		}
+	}
+}
+
+func (p *parser) compression() string {
+	p.expect("COMPRESS")
+	if !p.accept("FOR") {
+		if p.acceptOne("BASIC", "ADVANCED") == "ADVANCED" {
+			return "ADVANCED"
+		}
+		return "BASIC"
+	}
+	use := p.expectOne("OLTP", "QUERY", "ARCHIVE")
+	switch level := p.acceptOne("LOW", "HIGH"); {
+	case use == "OLTP":
+		return "ADVANCED"
+	case level != "":
+		return use + " " + level
+	case use == "QUERY":
+		return "QUERY HIGH"
+	}
+	return "ARCHIVE LOW"
+}
+
+func (p *parser) parallel() *Parallel {
+	if p.next().Text == "NOPARALLEL" {
+		return &Parallel{Degree: 1}
+	}
+	parallel, wrapped := &Parallel{}, p.accept("(", "DEGREE")
+	if p.token().Kind == NumberToken {
+		parallel.Degree = p.integer(1, maxDegree, invalidDegree, "the degree of parallelism")
+	}
+	if wrapped {
+		p.expect(")")
+	}
+	return parallel
+}
+
+// tableElements reads column definitions and keys, separated by commas.
+func (p *parser) tableElements(table *AddToTable, typed bool) {
+	for more := true; more; more = p.accept(",") {
+		if p.seesConstraint() {
+			p.constraint(table, nil)
+		} else {
+			p.columnDef(table, typed)
+		}
+	}
+}
+
+func (p *parser) seesConstraint() bool {
+	return p.sees("CONSTRAINT") || p.sees("PRIMARY", "KEY") || p.sees("UNIQUE") || p.sees("FOREIGN", "KEY") || p.sees("CHECK", "(")
+}
+
+func (p *parser) columnDef(table *AddToTable, typed bool) {
+	var column ColumnDef
+	if p.peek(1).isName() {
+		column.Name = p.anyIdent() // Before a type, a reserved word can only be a name.
+	} else {
+		column.Name = p.ident()
+	}
+	if typed {
+		p.refuse("virtual columns", "AS")
+		column.Type = p.dataType()
+	} else if p.token().isName() && !p.seesConstraint() {
+		p.unexpected(typesInCTAS, "may not specify column datatypes in this CREATE TABLE")
+	}
+	for {
+		switch {
+		case p.accept("DEFAULT"):
+			p.refuse("DEFAULT ON NULL", "ON", "NULL")
+			start := p.start()
+			column.Default = p.value()
+			column.DefaultText = p.textFrom(start)
+		case p.sees("GENERATED") || p.sees("AS"):
+			p.unsupported("identity and virtual columns", "")
+		case p.seesConstraint() || p.sees("NOT") || p.sees("NULL") || p.sees("REFERENCES"):
+			p.constraint(table, &column)
+		default:
+			table.Columns = append(table.Columns, column)
+			return
+		}
+	}
+}
+
+// constraint reads one constraint on the table or, if it is not nil, on column.
+func (p *parser) constraint(table *AddToTable, column *ColumnDef) {
+	start, key := p.start(), Key{}
+	if p.accept("CONSTRAINT") {
+		key.Name = p.ident()
+	}
+	p.refuse("foreign keys", "FOREIGN")
+	p.refuse("foreign keys", "REFERENCES")
+	p.refuse("CHECK constraints", "CHECK")
+	if column != nil && (p.sees("NOT") || p.sees("NULL")) {
+		column.NotNull = p.accept("NOT")
+		p.expect("NULL")
+		p.constraintState()
+		return
+	}
+	if key.Primary = p.expectOne("PRIMARY", "UNIQUE") == "PRIMARY"; key.Primary {
+		p.expect("KEY")
+	}
+	if column != nil {
+		key.Columns = []Ident{column.Name}
+	} else {
+		key.Columns = listInParens(p, p.ident)
+	}
+	key.Place = p.from(start)
+	table.Keys = append(table.Keys, key)
+	p.constraintState()
+}
+
+func (p *parser) constraintState() {
+	if p.accept("USING", "INDEX") {
+		p.storageClauses(&CreateTable{})
+	}
+	p.accept("ENABLE")
+	p.accept("VALIDATE")
+	if p.sees("RELY") || p.sees("DISABLE") || p.sees("NOVALIDATE") || p.sees("DEFERRABLE") {
+		p.unsupported(p.token().Text+" constraints", "Every constraint is enforced at once.")
+	}
+}
+
+func (p *parser) createView(start int, replace bool) Statement {
+	c := &CreateView{OrReplace: replace, IfNotExists: p.accept("IF", "NOT", "EXISTS"), Name: p.objectName()}
+	c.Columns = p.optionalColumns()
+	p.expect("AS")
+	queryStart := p.start()
+	c.Query = p.query()
+	c.Text = p.textFrom(queryStart)
+	p.accept("WITH", "READ", "ONLY")
+	p.refuse("WITH CHECK OPTION", "WITH", "CHECK")
+	c.Place = p.from(start)
+	return c
+}
+
+func (p *parser) createIndex(start int) Statement {
+	c := &CreateIndex{Unique: p.acceptOne("UNIQUE", "BITMAP") == "UNIQUE"}
+	p.expect("INDEX")
+	c.IfNotExists, c.Name = p.accept("IF", "NOT", "EXISTS"), p.objectName()
+	p.expect("ON")
+	c.Table = p.objectName()
+	c.Columns = listInParens(p, func() Ident {
+		column := p.ident()
+		p.refuse("function-based indexes", "(")
+		p.acceptOne("ASC", "DESC")
+		return column
+	})
+	p.storageClauses(&CreateTable{})
+	c.Place = p.from(start)
+	return c
+}
+
+func (p *parser) drop() Statement {
+	start, d := p.next().Start, &Drop{Kind: p.acceptOne("TABLE", "VIEW", "INDEX")}
+	if d.Kind == "" {
+		p.refuseObject("DROP")
+		p.unexpected(invalidDrop, "invalid DROP option", "TABLE", "VIEW", "INDEX")
+	}
+	d.IfExists, d.Name = p.accept("IF", "EXISTS"), p.objectName()
+	p.accept("CASCADE", "CONSTRAINTS")
+	p.accept("PURGE")
+	d.Place = p.from(start)
+	return d
+}
+
+func (p *parser) truncate() Statement {
+	start := p.next().Start
+	p.accept("TABLE")
+	name := p.objectName()
+	if p.acceptOne("DROP", "REUSE") != "" {
+		p.expect("STORAGE")
+	}
+	return &Truncate{p.from(start), name}
+}
+
+func (p *parser) rename() Statement {
+	start, name := p.next().Start, p.objectName()
+	p.expect("TO")
+	change := &RenameTable{p.ident()}
+	return &AlterTable{p.from(start), name, change}
+}
+
+func (p *parser) alter() Statement {
+	start := p.next().Start
+	p.refuseObject("ALTER")
+	if p.expectOne("TABLE", "SESSION") == "SESSION" {
+		settings := p.settings()
+		return &AlterSession{p.from(start), settings}
+	}
+	name, change := p.objectName(), p.tableChange()
+	return &AlterTable{p.from(start), name, change}
+}
+
+func (p *parser) tableChange() TableChange {
+	p.refuse("ADD PARTITION", "ADD", "PARTITION")
+	switch word := p.token().keyword(); {
+	case word == "PARALLEL" || word == "NOPARALLEL":
+		return p.parallel()
+	case p.accept("ADD"):
+		add := &AddToTable{}
+		p.accept("COLUMN")
+		wrapped := p.accept("(")
+		p.tableElements(add, true)
+		if wrapped {
+			p.expect(")")
+		}
+		return add
+	case p.accept("DROP", "PRIMARY", "KEY"):
+		return &DropKey{}
+	case p.accept("DROP", "CONSTRAINT"):
+		return &DropKey{p.ident()}
+	case p.sees("DROP", "(") && p.accept("DROP") || p.accept("DROP", "COLUMN"):
+		return &DropColumns{oneOrList(p, p.ident)}
+	case p.accept("RENAME", "TO"):
+		return &RenameTable{p.ident()}
+	case p.accept("RENAME", "COLUMN"):
+		from := p.ident()
+		p.expect("TO")
+		return &RenameColumn{from, p.ident()}
+	case word == "DROP" || word == "RENAME":
+		p.next()
+		p.refuse(word+" PARTITION", "PARTITION")
+		p.missing("COLUMN")
+	case word == "MODIFY" || word == "MOVE" || word == "ENABLE" || word == "DISABLE" || word == "SET" ||
+		word == "INMEMORY" || word == "COMPRESS" || word == "READ" || word == "REJECT" || word == "LOCATION":
+		p.unsupported("ALTER TABLE "+word, "Make the table again with CREATE OR REPLACE TABLE.")
+	}
+	p.unexpected(invalidAlterTable, "invalid ALTER TABLE option", "ADD", "DROP", "RENAME", "PARALLEL", "NOPARALLEL")
+	return nil
+}
+
+func (p *parser) settings() []Setting {
+	start := p.start()
+	if verb := p.expectOne("SET", "ENABLE", "DISABLE", "FORCE"); verb != "SET" {
+		p.expect("PARALLEL")
+		name := "PARALLEL_" + p.expectOne("QUERY", "DML", "DDL")
+		if verb == "FORCE" {
+			verb = "ENABLE"
+			if p.accept("PARALLEL") {
+				verb = strconv.Itoa(p.integer(1, maxDegree, invalidDegree, "the degree of parallelism"))
+			}
+		}
+		return []Setting{{Ident{Place: p.from(start), Name: name}, verb}}
+	}
+	var settings []Setting
+	for more := true; more; more = p.accept(",") || p.token().isName() {
+		name := p.ident()
+		p.expect("=")
+		if kind := p.token().Kind; kind == SymbolToken || kind == BindToken || kind == EndToken {
+			p.unexpected(invalidOption, "missing a value for "+name.Name)
+		}
+		settings = append(settings, Setting{name, p.next().Text})
+	}
+	return settings
+}
