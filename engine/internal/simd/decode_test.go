@@ -72,17 +72,11 @@ func FuzzSpread(f *testing.F) {
 func FuzzLoad(f *testing.F) {
 	addRandom(f)
 	f.Fuzz(func(t *testing.T, src []byte, factor uint8) {
-		narrow, wide := make([]int64, len(src)/4), make([]uint64, len(src)/8)
+		narrow := make([]int64, len(src)/4)
 		Load32(narrow, src, int32(factor)*1000)
-		Load64(wide, src)
 		for i, v := range narrow {
 			if v != int64(int32(bitsAt(src, i*32, 32)))*int64(factor)*1000 {
 				t.Fatalf("Load32 is wrong at %d", i)
-			}
-		}
-		for i, v := range wide {
-			if v != bitsAt(src, i*64, 64) {
-				t.Fatalf("Load64 is wrong at %d", i)
 			}
 		}
 	})

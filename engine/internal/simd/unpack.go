@@ -13,7 +13,7 @@ func unpackPortable(dst []uint32, src []byte, width uint) (largest uint32) {
 	mask := uint64(1)<<width - 1
 	bit := uint(0)
 	for i := range dst {
-		dst[i] = uint32(word(src, bit>>3) >> (bit & 7) & mask)
+		dst[i] = uint32(Word(src, bit>>3) >> (bit & 7) & mask)
 		largest = max(largest, dst[i])
 		bit += width
 	}
@@ -25,17 +25,17 @@ func Unpack64(dst []int64, src []byte, width uint) {
 	mask := uint64(1)<<width - 1
 	bit := uint(0)
 	for i := range dst {
-		v := word(src, bit>>3) >> (bit & 7)
+		v := Word(src, bit>>3) >> (bit & 7)
 		if width > 56 {
-			v |= word(src, bit>>3+8) << (64 - bit&7)
+			v |= Word(src, bit>>3+8) << (64 - bit&7)
 		}
 		dst[i] = int64(v & mask)
 		bit += width
 	}
 }
 
-// word returns the eight bytes from src[at], padded with zeros.
-func word(src []byte, at uint) uint64 {
+// Word returns the eight bytes from src[at], padded with zeros.
+func Word(src []byte, at uint) uint64 {
 	if at+8 <= uint(len(src)) {
 		return binary.LittleEndian.Uint64(src[at:])
 	}
