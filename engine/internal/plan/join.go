@@ -60,3 +60,11 @@ type JoinFilter struct {
 	Key    int // In the join's Keys; not one whose NULLs match.
 	Column *Column
 }
+
+// HashesTest reports whether the join finds its matches by hashing Test: it has nothing else
+// to go by, and Test equates an expression of the left side with one of the right.
+func (n *Join) HashesTest() bool {
+	test, ok := n.Test.(*Compare)
+	return ok && test.Op == Equal && len(n.Keys)+len(n.On) == 0 &&
+		UsesOnly(test.Left, n.Left.Output()) && UsesOnly(test.Right, n.Right.Output())
+}

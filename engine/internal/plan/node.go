@@ -42,7 +42,8 @@ type Node interface {
 
 // Figures is what a node is expected to do, and what it did.
 type Figures struct {
-	EstimatedRows, Cost float64 // The optimizer's. Cost includes the inputs'.
+	EstimatedRows, EstimatedBytes float64 // The optimizer's.
+	Cost                          float64 // The optimizer's: nanoseconds on one core, with the inputs'.
 
 	Starts, Rows atomic.Int64 // The executor's.
 	Nanoseconds  atomic.Int64 // In this node alone, summed over workers; only when timed.

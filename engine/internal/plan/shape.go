@@ -208,3 +208,6 @@ func (p *places) optional(e *Expr) {
 		*p = append(*p, e)
 	}
 }
+
+// PositionOf returns the place in the table's description of one of the scan's columns.
+func (n *Scan) PositionOf(column *Column) int { return n.Positions[slices.Index(n.Columns, column)] }

@@ -160,3 +160,11 @@ func is[T Expr](e Expr) bool {
 	_, ok := e.(T)
 	return ok
 }
+
+// UsesOnly reports whether e uses no column but the given ones.
+func UsesOnly(e Expr, columns []*Column) bool {
+	return !Any(e, func(part Expr) bool {
+		column, ok := part.(*Column)
+		return ok && !slices.Contains(columns, column)
+	})
+}
