@@ -1,0 +1,91 @@
+package segment
+
+import (
+	"bytes"
+	"math"
+	"slices"
+
+	"github.com/lakebook/lakebook/engine/internal/config"
+	"github.com/lakebook/lakebook/engine/internal/simd"
+	"github.com/lakebook/lakebook/engine/internal/source"
+	"github.com/lakebook/lakebook/engine/internal/vector"
+	"github.com/lakebook/lakebook/engine/types"
+)
+
+// Bounds returns the column's exact bounds. Those of integers come with building it; the
+// others take a pass over the values, when first asked for.
+func (c *Column) Bounds() source.Bounds {
+	c.findBounds.Do(func() {
+		switch c.encoding {
+		case plain:
+			c.bounds = boundsOf(&c.values, c.kind)
+		case coded:
+			c.bounds = boundsOf(c.usedEntries(), c.kind)
+		case offset:
+			c.bounds = boundsOf(c.Read(new(Buffer), 0, c.rows, nil), c.kind)
+		}
+	})
+	return c.bounds
+}
+
+// usedEntries returns the entries of the dictionary that some row refers to.
+func (c *Column) usedEntries() *vector.Vector {
+	used := make([]bool, c.values.Len())
+	var buffer Buffer
+	for from := 0; from < c.rows; from += config.MaxBatchRows {
+		for _, code := range c.Read(&buffer, from, min(c.rows, from+config.MaxBatchRows), nil).Codes {
+			used[code] = true
+		}
+	}
+	var codes []uint32
+	for code, isUsed := range used {
+		if isUsed {
+			codes = append(codes, uint32(code))
+		}
+	}
+	entries := new(vector.Vector)
+	vector.Gather(entries, &c.values, codes)
+	return entries
+}
+
+func boundsOf(v *vector.Vector, kind types.Kind) source.Bounds {
+	b := source.Bounds{NoNulls: !slices.Contains(v.Nulls, true), NoNaN: true, Attained: true}
+	if v.Form == vector.Ints && b.NoNulls && v.Len() > 0 {
+		least, greatest := simd.Extremes(v.Ints)
+		return intBounds(kind, least, greatest, v.Scale, true)
+	}
+	less := func(i, j int) bool { return vector.Compare(v, i, v, j) < 0 }
+	switch v.Form {
+	case vector.Floats:
+		less = func(i, j int) bool { return v.Floats[i] < v.Floats[j] }
+	case vector.Texts:
+		less = func(i, j int) bool { return bytes.Compare(v.Text(i), v.Text(j)) < 0 }
+	}
+	least, greatest := -1, -1
+	for i := range v.Len() {
+		switch {
+		case !b.NoNulls && v.Nulls[i]:
+		case v.Form == vector.Floats && math.IsNaN(v.Floats[i]):
+			b.NoNaN = false
+		case least < 0:
+			least, greatest = i, i
+		case less(i, least):
+			least = i
+		case less(greatest, i):
+			greatest = i
+		}
+	}
+	if least < 0 {
+		return source.Bounds{NoNulls: b.NoNulls, AllNull: b.NoNaN && !b.NoNulls}
+	}
+	b.Min, b.Max = v.Value(least, kind), v.Value(greatest, kind)
+	return b
+}
+
+func intBounds(kind types.Kind, least, greatest int64, scale int, noNulls bool) source.Bounds {
+	return source.Bounds{
+		Min:      types.NewExact(kind, types.NewDecimal(least, scale)),
+		Max:      types.NewExact(kind, types.NewDecimal(greatest, scale)),
+		Attained: true, NoNaN: true, NoNulls: noNulls,
+	}
+}
