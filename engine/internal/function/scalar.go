@@ -15,6 +15,7 @@ type Scalar struct {
 	Result   types.Type
 	Volatile bool // May differ from call to call, so is never folded or shared.
 	Strict   bool // Is NULL whenever an argument is.
+	JSON     bool // Gives JSON text, which JSON_OBJECT and JSON_ARRAY embed without quotes.
 	// NewKernel returns a kernel for one worker, which may keep scratch space in it.
 	NewKernel func() Kernel
 }

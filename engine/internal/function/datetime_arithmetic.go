@@ -1,0 +1,173 @@
+package function
+
+import (
+	"github.com/lakebook/lakebook/engine/internal/function/datefmt"
+	"github.com/lakebook/lakebook/engine/internal/vector"
+	"github.com/lakebook/lakebook/engine/sqlerr"
+	"github.com/lakebook/lakebook/engine/types"
+)
+
+// refusal turns a fault into the error that users see.
+func refusal(fault datefmt.Fault) *sqlerr.Error {
+	return sqlerr.New(sqlerr.Code(fault), "%s", fault.Error())
+}
+
+// wholeSeconds returns a DATE or TIMESTAMP vector without its fractions, at scale 0.
+func wholeSeconds(v, scratch *vector.Vector) *vector.Vector {
+	if v.Form == vector.Ints && v.Scale == 0 {
+		return v
+	}
+	floorSeconds(v, scratch)
+	return scratch
+}
+
+func floorSeconds(v, out *vector.Vector) {
+	if seconds := out.MakeInts(v.Len(), 0); v.Form == vector.Ints {
+		down.divide(seconds, v.Ints, vector.Pow10(v.Scale))
+	} else {
+		for i, d := range v.Decimals {
+			seconds[i] = types.MomentOf(d).Seconds
+		}
+	}
+	out.InheritNulls(v)
+}
+
+// checkYears refuses a datetime outside the years 1 to 9999.
+func checkYears(v *vector.Vector) error {
+	const alwaysWithin = types.NanoScale // At this scale an int64 spans less than 600 years.
+	if v.Form == vector.Ints && v.Scale >= alwaysWithin-1 {
+		return nil
+	}
+	if v.Form == vector.Ints {
+		first, last := types.FirstSecond*vector.Pow10(v.Scale), (types.LastSecond+1)*vector.Pow10(v.Scale)
+		for i, n := range v.Ints {
+			if (n < first || n >= last) && !isNull(v, i) {
+				return refusal(datefmt.BadYear)
+			}
+		}
+		return nil
+	}
+	first, last := types.NewDecimal(types.FirstSecond, 0), types.NewDecimal(types.LastSecond+1, 0)
+	for i, d := range v.Decimals {
+		if (d.Cmp(first) < 0 || d.Cmp(last) >= 0) && !isNull(v, i) {
+			return refusal(datefmt.BadYear)
+		}
+	}
+	return nil
+}
+
+// checkInterval makes the kernel that drops what an interval cannot hold, and bounds its length.
+func checkInterval(r *request) Kernel {
+	mode, scale, limit := halfAway, types.NanoScale, types.NewDecimal(1e9*types.SecondsPerDay, 0)
+	if r.scalar.Result.Kind == yearMonth {
+		mode, scale, limit = towardZero, 0, types.NewDecimal(1e9*12, 0)
+	}
+	return func(args columns, rows int, out *vector.Vector) error {
+		for i := range rows {
+			if args[0].Decimal(i).Abs().Cmp(limit) >= 0 && !isNull(args[0], i) {
+				return refusal(datefmt.IntervalTooLong)
+			}
+		}
+		return mode.exact(args[0], scale, out)
+	}
+}
+
+// addDays makes the kernel of date + days, or with a negative sign, date - days.
+func addDays(sign int64) maker {
+	day := types.NewDecimal(sign*types.SecondsPerDay, 0)
+	return func(r *request) Kernel {
+		var whole vector.Vector
+		return func(args columns, rows int, out *vector.Vector) error {
+			dates, days := wholeSeconds(args[0], &whole), args[1]
+			if !r.NoFastPaths && days.Form == vector.Ints && days.Scale == 0 && addMultiple(dates, days, sign*types.SecondsPerDay, out) {
+				out.InheritNulls(args...)
+				return checkYears(out)
+			}
+			var previous types.Decimal
+			results, seconds := out.MakeInts(rows, 0), int64(0)
+			for i := range results {
+				if d := days.Decimal(i); d != previous {
+					const beyondAnyDate = 1e15
+					previous, seconds = d, int64(max(-beyondAnyDate, min(d.Mul(day).Round(0).Float64(), beyondAnyDate)))
+				}
+				results[i] = dates.Ints[i] + seconds
+			}
+			out.InheritNulls(args...)
+			return checkYears(out)
+		}
+	}
+}
+
+// addSeconds makes the kernel of a datetime plus or minus an INTERVAL DAY TO SECOND.
+func addSeconds(sign int64) maker {
+	return func(r *request) Kernel {
+		add := exactly(addInts, decimalSum)(r)
+		if sign < 0 {
+			add = exactly(subtractInts, decimalDifference)(r)
+		}
+		mode, scale := halfAway, types.NanoScale
+		if r.scalar.Result.Kind == date {
+			mode, scale = towardZero, 0
+		}
+		operands := columns{nil, {}}
+		return func(args columns, rows int, out *vector.Vector) error {
+			operands[0] = args[0]
+			if err := mode.exact(args[1], scale, operands[1]); err != nil {
+				return err
+			}
+			if err := add(operands, rows, out); err != nil {
+				return err
+			}
+			return checkYears(out)
+		}
+	}
+}
+
+// addYearMonth makes the kernel of a datetime plus or minus an INTERVAL YEAR TO MONTH.
+func addYearMonth(sign int) maker {
+	return pure(func(args columns, rows int, out *vector.Vector) error {
+		return eachRow(args, rows, out, vector.Ints, func(i int) error {
+			m := momentAt(args[0], i)
+			days := types.DayOfSecond(m.Local())
+			year, month, day := types.DateOfDay(days)
+			year, month, err := shiftMonth(year, month, sign*intOr(args, 1, i, 0))
+			if err != nil {
+				return err
+			}
+			if day > types.DaysInMonth(year, month) {
+				return refusal(datefmt.NoSuchDay).WithHint("ADD_MONTHS gives the last day of a shorter month.")
+			}
+			m.Seconds += (types.DayOfDate(year, month, day) - days) * types.SecondsPerDay
+			appendMoment(out, m)
+			return nil
+		})
+	})
+}
+
+func shiftMonth(year, month, by int) (int, int, error) {
+	months := year*12 + month - 1 + by
+	if months < 12 || months >= 10000*12 {
+		return 0, 0, refusal(datefmt.BadYear)
+	}
+	return months / 12, months%12 + 1, nil
+}
+
+// daysBetween makes the kernel of date - date.
+func daysBetween(*request) Kernel {
+	var first, second vector.Vector
+	day := types.NewDecimal(types.SecondsPerDay, 0)
+	return func(args columns, rows int, out *vector.Vector) error {
+		a, b := wholeSeconds(args[0], &first).Ints, wholeSeconds(args[1], &second).Ints
+		results, remainders := out.MakeInts(rows, 0), int64(0)
+		for i := range results {
+			results[i] = (a[i] - b[i]) / types.SecondsPerDay
+			remainders |= (a[i] - b[i]) % types.SecondsPerDay
+		}
+		if out.InheritNulls(args...); remainders == 0 {
+			return nil
+		}
+		return eachRow(args, rows, out, vector.Ints, func(i int) error {
+			return appendNumber(out, types.NewDecimal(a[i]-b[i], 0).Quo(day))
+		})
+	}
+}
