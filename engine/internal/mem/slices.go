@@ -66,5 +66,13 @@ func Cast[To, From Plain](s []From) []To {
 
 // Bit returns 1 for true and 0 for false, with no branch.
 func Bit(b bool) int {
-	return int(*(*uint8)(unsafe.Pointer(&b)))
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// FlagBytes views flags as bytes that are 0 or 1.
+func FlagBytes(flags []bool) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(flags))), len(flags))
 }

@@ -10,7 +10,13 @@ import (
 // DomainOf recognises a predicate that is true exactly when one column's value is in a
 // domain. The domain's own Column field is left for the caller.
 func DomainOf(predicate Expr) (column *Column, domain source.Domain, ok bool) {
-	var subject Expr
+	subject, domain := SubjectOf(predicate)
+	column, ok = subject.(*Column)
+	return column, domain, ok
+}
+
+// SubjectOf is DomainOf for any expression. The subject is nil if there is no such domain.
+func SubjectOf(predicate Expr) (subject Expr, domain source.Domain) {
 	switch p := predicate.(type) {
 	case *IsNull:
 		subject, domain.OnlyNull = p.Arg, true
@@ -23,8 +29,7 @@ func DomainOf(predicate Expr) (column *Column, domain source.Domain, ok bool) {
 	case *Compare:
 		subject, domain = comparisonDomain(p)
 	}
-	column, ok = subject.(*Column)
-	return column, domain, ok
+	return subject, domain
 }
 
 func comparisonDomain(c *Compare) (Expr, source.Domain) {

@@ -1,0 +1,87 @@
+// Package compute holds the loops that pick rows out of a batch.
+//
+// Each takes a buffer for its answer, and returns the positions that pass. The loops always
+// store a position and advance by the outcome, since a branch on the data would mispredict.
+package compute
+
+import (
+	"bytes"
+
+	"github.com/lakebook/lakebook/engine/internal/mem"
+	"github.com/lakebook/lakebook/engine/internal/vector"
+)
+
+// SelectBetween picks the values in [low, high], which must not be empty.
+func SelectBetween(buffer vector.Selection, values []int64, low, high int64) vector.Selection {
+	sel, n, width := mem.Resize(buffer, len(values)), 0, uint64(high-low)
+	for i, v := range values {
+		sel[n] = uint16(i)
+		n += mem.Bit(uint64(v-low) <= width)
+	}
+	return sel[:n]
+}
+
+// SelectCodes picks the rows whose dictionary entry passes.
+func SelectCodes(buffer vector.Selection, codes []uint32, passes []bool) vector.Selection {
+	sel, n := mem.Resize(buffer, len(codes)), 0
+	for i, code := range codes {
+		sel[n] = uint16(i)
+		n += mem.Bit(passes[code])
+	}
+	return sel[:n]
+}
+
+// SelectFlags picks the rows whose flag is want.
+func SelectFlags(buffer vector.Selection, flags []bool, want bool) vector.Selection {
+	sel, n := mem.Resize(buffer, len(flags)), 0
+	for i, flag := range flags {
+		sel[n] = uint16(i)
+		n += mem.Bit(flag == want)
+	}
+	return sel[:n]
+}
+
+// SelectNulls picks the rows of a flat vector that are NULL or, if want is false, that are not.
+func SelectNulls(buffer vector.Selection, v *vector.Vector, want bool) vector.Selection {
+	switch {
+	case AnyNull(v):
+		return SelectFlags(buffer, v.Nulls, want)
+	case want:
+		return buffer[:0]
+	}
+	return append(buffer[:0], vector.All(v.Len())...)
+}
+
+// AnyNull reports whether a flat vector really holds a NULL.
+func AnyNull(v *vector.Vector) bool { return bytes.IndexByte(mem.FlagBytes(v.Nulls), 1) >= 0 }
+
+// DropNulls removes from sel, in place, the rows at which the flat v is NULL.
+func DropNulls(sel vector.Selection, v *vector.Vector) vector.Selection {
+	if !AnyNull(v) {
+		return sel
+	}
+	n, nulls := 0, v.Nulls
+	for _, row := range sel {
+		sel[n] = row
+		n += mem.Bit(!nulls[row])
+	}
+	return sel[:n]
+}
+
+// Flag resizes flags to rows, and sets just those in sel.
+func Flag(flags []bool, rows int, sel vector.Selection) []bool {
+	flags = mem.ZeroExtend(flags[:0], rows)
+	for _, row := range sel {
+		flags[row] = true
+	}
+	return flags
+}
+
+// Extremes returns the least and the greatest of some values.
+func Extremes(values []int64) (least, greatest int64) {
+	least, greatest = values[0], values[0]
+	for _, v := range values {
+		least, greatest = min(least, v), max(greatest, v)
+	}
+	return least, greatest
+}

@@ -1,0 +1,160 @@
+// Package eval evaluates a plan's expressions over batches.
+//
+// An expression is compiled once for each worker, into nodes that own their buffers. A
+// Program computes values, and a Selector picks the rows for which a predicate is true.
+// Whatever depends on one coded column is computed once for each dictionary entry.
+package eval
+
+import (
+	"slices"
+
+	"github.com/lakebook/lakebook/engine/internal/config"
+	"github.com/lakebook/lakebook/engine/internal/plan"
+	"github.com/lakebook/lakebook/engine/internal/vector"
+	"github.com/lakebook/lakebook/engine/types"
+)
+
+// Program computes some expressions. It belongs to one goroutine.
+type Program struct {
+	scope   *scope
+	outputs []node
+	result  vector.Batch
+}
+
+// Compile returns a program for batches that hold the input columns, in that order.
+func Compile(exprs []plan.Expr, input []*plan.Column, settings config.Settings) *Program {
+	p := &Program{scope: &scope{input: input, settings: settings}}
+	p.result.Columns = make([]*vector.Vector, len(exprs))
+	for _, e := range exprs {
+		p.outputs = append(p.outputs, p.scope.compile(e))
+	}
+	return p
+}
+
+// Run returns a column for each expression, valid until the next Run.
+func (p *Program) Run(in *vector.Batch) (*vector.Batch, error) {
+	p.scope.batches++
+	for i, output := range p.outputs {
+		var err error
+		if p.result.Columns[i], err = output.value(in); err != nil {
+			return nil, err
+		}
+	}
+	p.result.Rows = in.Rows
+	return &p.result, nil
+}
+
+// Constant evaluates an expression that uses no column.
+func Constant(e plan.Expr) (types.Value, error) {
+	if constant, ok := e.(*plan.Const); ok {
+		return constant.Value, nil
+	}
+	out, err := Compile([]plan.Expr{e}, nil, config.Settings{}).Run(&vector.Batch{Rows: 1})
+	if err != nil {
+		return types.Value{}, err
+	}
+	return out.Columns[0].Value(0, e.Type().Kind), nil
+}
+
+// node computes one expression.
+type node interface {
+	value(in *vector.Batch) (*vector.Vector, error)
+}
+
+// scope compiles the expressions that are evaluated for the same rows, and so can share work.
+type scope struct {
+	input    []*plan.Column
+	settings config.Settings
+	computed []*shared
+	batches  int // Counts the batches, so that shared nodes know a new one.
+}
+
+func (s *scope) compile(e plan.Expr) node {
+	switch e := e.(type) {
+	case *plan.Column:
+		return s.column(e)
+	case *plan.Const:
+		return &constant{dict: vector.FromValues(e.Typ.Kind, e.Value)}
+	}
+	for _, earlier := range s.computed {
+		if !s.settings.NoFastPaths && plan.Identical(earlier.expr, e) {
+			return earlier
+		}
+	}
+	n := &shared{expr: e, scope: s}
+	if column := s.soleColumn(e); column != nil {
+		n.node = &byEntry{column: s.column(column), inner: Compile([]plan.Expr{e}, []*plan.Column{column}, s.flatSettings())}
+	} else {
+		n.node = s.compileOperator(e)
+	}
+	s.computed = append(s.computed, n)
+	return n
+}
+
+func (s *scope) compileOperator(e plan.Expr) node {
+	switch e := e.(type) {
+	case *plan.Call:
+		return s.compileCall(e)
+	case *plan.Case:
+		return s.compileCase(e)
+	}
+	return &truthValue{isTrue: s.selector(e, true), isFalse: s.selector(e, false), dict: TruthDictionary()}
+}
+
+func (s *scope) column(c *plan.Column) columnRef {
+	position := slices.Index(s.input, c)
+	if position < 0 {
+		panic("column " + c.Name + " is not among the input's")
+	}
+	return columnRef(position)
+}
+
+// soleColumn returns the one column that determines e, if e may be computed by entry.
+func (s *scope) soleColumn(e plan.Expr) *plan.Column {
+	if s.settings.NoDictionaries {
+		return nil
+	}
+	if columns := plan.AddColumns(nil, e); len(columns) == 1 && !plan.IsVolatile(e) {
+		return columns[0]
+	}
+	return nil
+}
+
+func (s *scope) flatSettings() config.Settings {
+	settings := s.settings
+	settings.NoDictionaries = true
+	return settings
+}
+
+type columnRef int
+
+func (c columnRef) value(in *vector.Batch) (*vector.Vector, error) { return in.Columns[c], nil }
+
+type constant struct {
+	dict *vector.Vector
+	out  vector.Vector
+}
+
+func (c *constant) value(in *vector.Batch) (*vector.Vector, error) {
+	if c.out.Len() != in.Rows || c.out.Dict == nil {
+		c.out.MakeConstant(in.Rows, c.dict)
+	}
+	return &c.out, nil
+}
+
+// shared computes an expression once a batch, however often it occurs.
+type shared struct {
+	node
+	expr  plan.Expr
+	scope *scope
+	batch int
+	last  *vector.Vector
+}
+
+func (s *shared) value(in *vector.Batch) (_ *vector.Vector, err error) {
+	if s.batch != s.scope.batches {
+		s.batch = s.scope.batches
+		s.last, err = s.node.value(in)
+	}
+	return s.last, err
+}
