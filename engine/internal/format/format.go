@@ -135,9 +135,10 @@ type Seeker interface {
 
 // Indexed is a File with indexes that are finer than its splits' bounds.
 type Indexed interface {
-	// Candidates returns the rows of a split that may be in all the domains, whose columns are
-	// positions in the file's schema. Its decoder is a Seeker.
-	Candidates(in Input, split int, domains []source.Domain) ([]Rows, error)
+	// Narrow returns the rows of a split that may be in all the domains, whose columns are
+	// positions in the file's schema. In the File that it returns, the given columns' Ranges
+	// cover only those rows. Its decoder is a Seeker.
+	Narrow(in Input, split int, columns []int, domains []source.Domain) (File, []Rows, error)
 }
 
 // Rows is the rows [From, To) of a split.
