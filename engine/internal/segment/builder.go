@@ -49,6 +49,9 @@ func (b *Builder) Rows() int { return b.numbers.Len() + len(b.texts.codes) }
 // Size returns the bytes of memory that the builder holds.
 func (b *Builder) Size() int64 { return b.numbers.Size() + b.texts.size() }
 
+// Used returns about how many of those bytes the rows so far take.
+func (b *Builder) Used() int64 { return int64(8*b.Rows() + len(b.texts.entries.Bytes)) }
+
 // Finish returns the column. Start must be called before the next.
 func (b *Builder) Finish() *Column {
 	c := &Column{kind: b.kind, rows: b.Rows()}

@@ -47,7 +47,7 @@ var (
 // AppendTo appends the column as it is stored.
 func (c *Column) AppendTo(dst []byte) []byte {
 	start, v := len(dst), &c.values
-	dst = slices.Grow(dst, int(c.Size()))
+	dst = slices.Grow(dst, int(c.StoredSize()))
 	dst, _ = binary.Append(dst, binary.LittleEndian, header{ // It cannot fail: a header's size is fixed.
 		Kind: c.kind, Encoding: c.encoding, Form: v.Form, Width: uint8(c.width), Scale: uint8(v.Scale),
 		Rows: uint32(c.rows), Values: uint32(v.Len()), Flags: uint32(len(v.Nulls)), TextBytes: uint64(len(v.Bytes)), Base: c.base,
@@ -56,6 +56,15 @@ func (c *Column) AppendTo(dst []byte) []byte {
 		dst = append(append(dst, part...), make([]byte, -len(part)&7)...)
 	}
 	return binary.LittleEndian.AppendUint64(dst, xxh3.Hash(dst[start:]))
+}
+
+// StoredSize returns how many bytes AppendTo appends.
+func (c *Column) StoredSize() int64 {
+	v, size := &c.values, headerSize+checksumSize
+	for _, part := range []int{8 * (v.Len() + (decimalWords-1)*len(v.Decimals)), len(c.packed), len(v.Bytes), (len(v.Nulls) + 7) / 8} {
+		size += part + -part&7
+	}
+	return int64(size)
 }
 
 func valueBytes(v *vector.Vector) []byte {

@@ -1,0 +1,124 @@
+package store
+
+import (
+	"context"
+
+	"github.com/lakebook/lakebook/engine/internal/mem"
+	"github.com/lakebook/lakebook/engine/internal/segment"
+	"github.com/lakebook/lakebook/engine/internal/source"
+	"github.com/lakebook/lakebook/engine/internal/vector"
+	"github.com/lakebook/lakebook/engine/types"
+)
+
+const (
+	// A segment up to this size goes into the log with its commit, and so needs no sync of its own.
+	inlineBytes = 4 << 20
+	// A .seg file takes no more segments after this size. It is reclaimed only as a whole.
+	fileBytes = 256 << 20
+	// keptBuilderBytes is how much working memory an encoder keeps between statements.
+	keptBuilderBytes = 256 << 10
+	longestBound     = 64 // Bytes of text.
+)
+
+// encoder turns batches into segments.
+type encoder struct {
+	tx       *Tx
+	columns  []Column
+	builders []segment.Builder
+	rows     int
+	account  mem.Account
+	file     *file // Where its segments go, once one has been large.
+	encoded  []byte
+}
+
+func (e *encoder) start(tx *Tx, columns []Column) {
+	e.tx, e.columns, e.file, e.account.Budget = tx, columns, nil, tx.store.pool.budget
+	e.builders = mem.ZeroExtend(e.builders, len(columns))
+	e.restart()
+}
+
+func (e *encoder) restart() {
+	e.rows = 0
+	for i, c := range e.columns {
+		e.builders[i].Start(c.Type.Kind, 0)
+	}
+}
+
+// append adds a batch that leaves the segment within segmentRows, and reports whether it is full.
+func (e *encoder) append(batch *vector.Batch) (full bool, err error) {
+	var held, used int64
+	for i, v := range batch.Columns {
+		e.builders[i].Append(v)
+		held, used = held+e.builders[i].Size(), used+e.builders[i].Used()
+	}
+	e.rows += batch.Rows
+	return e.rows == segmentRows || used >= e.byteLimit(), e.account.Resize(held)
+}
+
+// byteLimit keeps a segment, and the buffers that it is made in, to a small share of the budget.
+func (e *encoder) byteLimit() int64 { return min(segmentBytes, e.account.Budget.Limit()/16) }
+
+// finish returns the rows so far as a segment. Numbers may be nil.
+func (e *encoder) finish(ctx context.Context, numbers *segment.Column, full bool) (*rowGroup, error) {
+	s := e.tx.store
+	g := &rowGroup{serial: s.serials.Add(1), rows: e.rows}
+	e.tx.groups[g] = false
+	var columns []*segment.Column
+	add := func(id int, c *segment.Column) {
+		columns = append(columns, c)
+		g.blocks = append(g.blocks, &block{pool: s.pool, id: id, kind: c.Kind(), rows: g.rows, bytes: c.StoredSize(), bounds: shortened(c.Bounds())})
+	}
+	if numbers != nil {
+		add(numberColumn, numbers)
+	}
+	for i, c := range e.columns {
+		add(c.ID, e.builders[i].Finish())
+	}
+	e.restart()
+	if s.folder != nil && (full || e.file != nil || g.bytes() > inlineBytes) {
+		if err := e.store(ctx, g, columns); err != nil {
+			return nil, err
+		}
+	}
+	for i, b := range g.blocks {
+		if err := s.pool.keep(b, columns[i]); err != nil {
+			return nil, err
+		}
+	}
+	return g, nil
+}
+
+func (e *encoder) store(ctx context.Context, g *rowGroup, columns []*segment.Column) (err error) {
+	if e.file == nil || e.file.size >= fileBytes {
+		if e.file, err = e.tx.createFile(ctx); err != nil {
+			return err
+		}
+	}
+	g.home = e.file
+	for i, b := range g.blocks {
+		e.encoded = columns[i].AppendTo(e.encoded[:0])
+		if b.stored, err = e.file.append(e.encoded); err != nil {
+			return writeError(err)
+		}
+	}
+	return nil
+}
+
+// shortened keeps long text out of the log. A prefix is still a lower bound, but no upper one.
+func shortened(b source.Bounds) source.Bounds {
+	if len(b.Min.Text) > longestBound {
+		b.Min.Text, b.Attained = b.Min.Text[:longestBound], false
+	}
+	if len(b.Max.Text) > longestBound {
+		b.Max, b.Attained = types.Value{}, false
+	}
+	return b
+}
+
+func (e *encoder) release() {
+	if e.account.Held() > keptBuilderBytes {
+		e.builders = nil
+	}
+	e.encoded = nil
+	_ = e.account.Resize(0) // Giving back cannot fail.
+}
