@@ -214,3 +214,21 @@ func (d Decimal) Int64(scale int) (int64, bool) {
 	}
 	return 0, false
 }
+
+// Int128 is Int64 for a coefficient of up to 38 digits, in two's complement.
+func (d Decimal) Int128(scale int) (hi int64, lo uint64, ok bool) {
+	if int(d.exponent)+scale < 0 {
+		d = d.Normalize()
+	}
+	zeros := int(d.exponent) + scale
+	if d.isZero() || zeros < 0 || d.Magnitude()+scale > DecimalDigits {
+		return 0, 0, d.isZero()
+	}
+	magnitude := d.magnitude()
+	if magnitude.appendZeros(zeros); d.negative {
+		positive := magnitude
+		magnitude = uint256{}
+		magnitude.subtract(&positive)
+	}
+	return int64(magnitude[1]), magnitude[0], true
+}

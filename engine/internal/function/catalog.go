@@ -69,7 +69,14 @@ var loadCatalog = sync.OnceValue(func() catalog {
 		declarations []Declaration
 	}{
 		{"", operators()},
+		{"Text", textFunctions()},
+		{"Regular expressions", regexpFunctions()},
+		{"Numbers", numberFunctions()},
+		{"Dates and times", datetimeFunctions()},
 		{"Conversion", conversionFunctions()},
+		{"NULLs and choices", choiceFunctions()},
+		{"JSON", jsonFunctions()},
+		{"Hashes, random values and the session", systemFunctions()},
 		{"Aggregates", aggregateFunctions()},
 		{"Analytic functions", analyticFunctions()},
 	} {

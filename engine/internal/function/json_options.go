@@ -1,6 +1,10 @@
 package function
 
-import "github.com/lakebook/lakebook/engine/types"
+import (
+	"fmt"
+
+	"github.com/lakebook/lakebook/engine/types"
+)
 
 // JSONOptions are the clauses of a JSON function, or of a column of JSON_TABLE.
 type JSONOptions struct {
@@ -27,29 +31,27 @@ type JSONFallback struct {
 	Value types.Value
 }
 
-// JSONRows makes a row of Columns from each match of Path.
-type JSONRows struct {
-	Path    string
-	Columns []JSONColumn
+// String spells the clauses that are given. They are part of a Scalar's name, since they change
+// its values.
+func (o JSONOptions) String() string {
+	text := [...]string{"", " WITH WRAPPER", " WITH CONDITIONAL WRAPPER"}[o.Wrapper] + o.OnError.clause("ERROR") + o.OnEmpty.clause("EMPTY")
+	if o.OnNull != "" {
+		text += " " + o.OnNull + " ON NULL"
+	}
+	for i, isJSON := range o.IsJSON {
+		if isJSON {
+			text += fmt.Sprintf(" FORMAT JSON %d", i+1)
+		}
+	}
+	return text
 }
 
-// JSONColumn is one entry of JSON_TABLE's COLUMNS clause.
-type JSONColumn struct {
-	Kind    JSONColumnKind
-	Type    types.Type
-	Path    string
-	Options JSONOptions
-	Nested  *JSONRows
+func (f JSONFallback) clause(event string) string {
+	switch {
+	case f.Raise:
+		return " ERROR ON " + event
+	case f.Given:
+		return " DEFAULT " + f.Value.String() + " ON " + event
+	}
+	return ""
 }
-
-// JSONColumnKind says how a column of JSON_TABLE gets its value.
-type JSONColumnKind uint8
-
-// The kinds of column.
-const (
-	JSONValueColumn JSONColumnKind = iota
-	JSONQueryColumn
-	JSONExistsColumn
-	JSONOrdinalColumn
-	JSONNestedColumns
-)

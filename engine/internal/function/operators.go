@@ -1,5 +1,7 @@
 package function
 
+import "github.com/lakebook/lakebook/engine/internal/function/datefmt"
+
 func operators() []Declaration {
 	return []Declaration{
 		{Name: "+", Params: "a [, b]", forms: append(
@@ -59,6 +61,8 @@ func operators() []Declaration {
 		}},
 		{Name: "||", Params: "a, b, ...", handlesNull: true, forms: []form{takes(varchar).gives(varchar, pure(concat))}},
 		{Name: "LIKE", Params: "text, pattern [, escape]", forms: []form{takes(varchar, varchar, varchar).gives(boolean, like)}},
+		{Name: "IS JSON", Params: "text", forms: []form{takes(varchar).gives(boolean, pure(isJSON))}},
+		{Name: "AT_TIME_ZONE", Params: "datetime, zone", forms: []form{takes(zoned, varchar).gives(zoned, inZone(datefmt.Zone.At))}},
 		{Name: "IS NAN", Params: "x", forms: []form{takes(double).gives(boolean, pure(isNaN))}},
 		{Name: "IS INFINITE", Params: "x", forms: []form{takes(double).gives(boolean, pure(isInfinite))}},
 	}

@@ -136,12 +136,10 @@ func appendExponent(dst []byte, exponent, width int) []byte {
 const hexDigits = "0123456789ABCDEF"
 
 func (m *Model) appendHexadecimal(dst []byte, d types.Decimal) (_ []byte, fits bool) {
-	if d = d.Round(0); d.Sign() < 0 || d.Magnitude() > types.DecimalDigits {
+	hi, lo, fits := d.Round(0).Int128(0)
+	if !fits || hi < 0 {
 		return dst, false
 	}
-	// Adding to a zero-exponent number brings the magnitude to exponent zero.
-	one := types.NewDecimal(1, 0)
-	hi, lo, _, _ := d.Sub(one).Add(one).Parts()
 	var buffer [32]byte
 	for i := range 16 {
 		buffer[15-i], buffer[31-i] = hexDigits[hi>>(4*i)&15], hexDigits[lo>>(4*i)&15]
