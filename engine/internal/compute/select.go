@@ -76,12 +76,3 @@ func Flag(flags []bool, rows int, sel vector.Selection) []bool {
 	}
 	return flags
 }
-
-// Extremes returns the least and the greatest of some values.
-func Extremes(values []int64) (least, greatest int64) {
-	least, greatest = values[0], values[0]
-	for _, v := range values {
-		least, greatest = min(least, v), max(greatest, v)
-	}
-	return least, greatest
-}

@@ -98,5 +98,14 @@ func (a *Account) Resize(bytes int64) error {
 	return nil
 }
 
+// Add grows the reservation.
+func (a *Account) Add(bytes int64) error { return a.Resize(a.held + bytes) }
+
+// Close gives everything back.
+func (a *Account) Close() {
+	a.Budget.Release(a.held)
+	a.held = 0
+}
+
 // Held returns the bytes reserved.
 func (a *Account) Held() int64 { return a.held }

@@ -92,9 +92,12 @@ func (v *Vector) alignTail(start, scale int) {
 	}
 }
 
+// textSlack is the size of the moves that copy short texts. They are inlined, where copy is a call.
+const textSlack = 32
+
 // ownTexts copies what spans point at in bytes into v, and repoints them.
 func (v *Vector) ownTexts(spans []Span, bytes []byte) {
-	const block = 32 // A move of a fixed size is inlined, where copy is a call.
+	const block = textSlack
 	total := 0
 	for _, span := range spans {
 		total += span.Len()

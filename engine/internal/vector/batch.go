@@ -1,6 +1,9 @@
 package vector
 
-import "github.com/lakebook/lakebook/engine/internal/config"
+import (
+	"github.com/lakebook/lakebook/engine/internal/config"
+	"github.com/lakebook/lakebook/engine/types"
+)
 
 // Batch is some rows of some columns. With no columns it is just a count.
 type Batch struct {
@@ -41,6 +44,17 @@ func (b *Batch) Reset() {
 	b.Rows = 0
 }
 
+// Truncate drops all but the first rows of a flat batch that owns its memory.
+func (b *Batch) Truncate(rows int) {
+	for _, v := range b.Columns {
+		v.Ints, v.Decimals, v.Floats = head(v.Ints, rows), head(v.Decimals, rows), head(v.Floats, rows)
+		v.Spans, v.Nulls = head(v.Spans, rows), head(v.Nulls, rows)
+	}
+	b.Rows = rows
+}
+
+func head[T any](s []T, n int) []T { return s[:min(n, len(s))] }
+
 // View makes b rows [from, to) of src, without copying.
 func (b *Batch) View(src *Batch, from, to int) {
 	for i, column := range b.Columns {
@@ -77,3 +91,27 @@ var everyRow = func() (positions [config.MaxBatchRows]uint16) {
 
 // All returns the read-only selection of all n rows of a batch.
 func All(n int) Selection { return everyRow[:n:n] }
+
+// Concat returns one column of several flat batches as one vector, with room for a row more.
+func Concat(kind types.Kind, batches []*Batch, column int) *Vector {
+	rows, bytes := 1, textSlack
+	for _, b := range batches {
+		rows += b.Rows
+		for _, span := range b.Columns[column].Spans {
+			bytes += span.Len()
+		}
+	}
+	v := New(kind)
+	switch v.Form {
+	case Texts:
+		v.Spans, v.Bytes = make([]Span, 0, rows), make([]byte, 0, bytes)
+	case Floats:
+		v.Floats = make([]float64, 0, rows)
+	default:
+		v.Ints = make([]int64, 0, rows)
+	}
+	for _, b := range batches {
+		v.Append(b.Columns[column])
+	}
+	return v
+}

@@ -1,0 +1,164 @@
+package agg
+
+import (
+	"context"
+	"slices"
+
+	"github.com/lakebook/lakebook/engine/internal/config"
+	"github.com/lakebook/lakebook/engine/internal/eval"
+	"github.com/lakebook/lakebook/engine/internal/exec/sort"
+	"github.com/lakebook/lakebook/engine/internal/hashtab"
+	"github.com/lakebook/lakebook/engine/internal/parallel"
+	"github.com/lakebook/lakebook/engine/internal/plan"
+	"github.com/lakebook/lakebook/engine/internal/source"
+	"github.com/lakebook/lakebook/engine/internal/vector"
+)
+
+// Finish merges the workers' groups, and returns a scan of the keys followed by the calls.
+func (a *Aggregation) Finish(ctx context.Context) (source.Scan, error) {
+	r := &result{Aggregation: a, groups: 1, runs: []hashtab.Run{{Numbers: firstGroup[:1], Firsts: firstGroup[:1]}}}
+	var err error
+	if a.keys > 0 {
+		if r.runs, r.groups, err = a.merge(ctx, func(w *Worker) *numbering { return w.groups }); err != nil {
+			return nil, err
+		}
+	}
+	if err := r.mergeTallies(ctx); err != nil {
+		return nil, err
+	}
+	if len(a.distincts)+len(a.ordered) > 0 {
+		r.renumber()
+	}
+	for i := range a.distincts {
+		if err := r.measureDistinct(ctx, i); err != nil {
+			return nil, err
+		}
+	}
+	for i := range a.ordered {
+		if err := r.computeOrdered(ctx, i); err != nil {
+			return nil, err
+		}
+	}
+	r.runs = slices.DeleteFunc(r.runs, func(run hashtab.Run) bool { return len(run.Firsts) == 0 })
+	return r, nil
+}
+
+func (a *Aggregation) merge(ctx context.Context, of func(*Worker) *numbering) ([]hashtab.Run, int, error) {
+	var runs []hashtab.Run
+	keys := 0
+	for _, w := range a.started() {
+		runs, keys = append(runs, of(w).runs...), keys+of(w).table.Len()
+	}
+	if err := a.merging.Add(int64(keys) * hashtab.MergeBytesPerKey); err != nil {
+		return nil, 0, err
+	}
+	return hashtab.Merge(ctx, runs, a.settings.WorkerCount())
+}
+
+// runsOf returns the merged runs of a worker's groups.
+func (r *result) runsOf(w *Worker) []hashtab.Run {
+	return slices.DeleteFunc(slices.Clone(r.runs), func(run hashtab.Run) bool { return w.groups != nil && run.Table != w.groups.table })
+}
+
+func (r *result) mergeTallies(ctx context.Context) error {
+	workers := r.started()
+	if len(workers) == 1 && (r.keys == 0 || workers[0].groups.table.Len() == r.groups) {
+		r.tally = workers[0].tally
+		return nil
+	}
+	runs, largest := make([][]hashtab.Run, len(workers)), int64(0)
+	for i, w := range workers {
+		runs[i], largest = r.runsOf(w), max(largest, w.tally.size())
+	}
+	if err := r.merging.Add(largest); err != nil {
+		return err
+	}
+	r.tally = r.plain.newTally(r.settings)
+	const groupsPerWorker = 4096 // Fewer are not worth waking one for.
+	return parallel.For(ctx, min(r.settings.WorkerCount(), 1+r.groups/groupsPerWorker), len(r.tally.states), func(_, s int) error {
+		merged := r.tally.states[s]
+		merged.grow(r.groups)
+		for i, w := range workers {
+			for _, run := range runs[i] {
+				for from := 0; from < len(run.Numbers); from += config.MaxBatchRows {
+					merged.merge(run.Numbers[from:min(len(run.Numbers), from+config.MaxBatchRows)], w.tally.states[s], run.From+from)
+				}
+			}
+		}
+		return nil
+	})
+}
+
+// renumber gives the merged group numbers to the pairs and rows that workers have kept.
+func (r *result) renumber() {
+	if r.keys == 0 {
+		return
+	}
+	for _, w := range r.started() {
+		merged := make([]uint32, w.groups.table.Len())
+		for _, run := range r.runsOf(w) {
+			copy(merged[run.From:], run.Numbers)
+		}
+		for _, pairs := range w.pairs {
+			pairs.table.Renumber(merged)
+		}
+		for i, number := range w.kept.numbers {
+			w.kept.numbers[i] = int64(merged[number])
+		}
+	}
+}
+
+func (r *result) measureDistinct(ctx context.Context, index int) error {
+	runs, _, err := r.merge(ctx, func(w *Worker) *numbering { return w.pairs[index] })
+	if err != nil {
+		return err
+	}
+	d := r.distincts[index]
+	d.tally = d.layout.newTally(r.settings)
+	d.tally.grow(r.groups)
+	inputs, value := eval.Compile(d.inputs, []*plan.Column{d.value}, r.settings), vector.NewBatch(1)
+	var ids []uint32
+	for _, run := range runs {
+		pairs := run.Table.Keys.Columns
+		for rows := range slices.Chunk(run.Firsts, config.MaxBatchRows) {
+			if ids = ids[:0]; r.keys > 0 {
+				for _, row := range rows {
+					ids = append(ids, uint32(pairs[0].Ints[row]))
+				}
+			}
+			vector.GatherBatch(value, &vector.Batch{Columns: pairs[len(pairs)-1:]}, rows)
+			in, err := inputs.Run(value)
+			if err != nil {
+				return err
+			}
+			d.tally.update(ids, in)
+		}
+	}
+	return r.merging.Add(d.tally.size())
+}
+
+func (r *result) computeOrdered(ctx context.Context, index int) (err error) {
+	var morsels []keptMorsel
+	var bytes int64
+	rows := 0
+	for _, w := range r.started() {
+		morsels, rows, bytes = append(morsels, w.kept.morsels...), rows+len(w.kept.numbers), bytes+w.kept.inputs[index].Size()
+	}
+	if err := r.merging.Add(bytes + int64(rows)*(8+sort.BytesPerRow)); err != nil {
+		return err
+	}
+	slices.SortFunc(morsels, func(a, b keptMorsel) int { return a.number - b.number })
+	o := r.ordered[index]
+	parts, numbers := make([]*vector.Batch, len(morsels)), make([]int64, 0, rows)
+	for i, m := range morsels {
+		parts[i] = vector.NewBatch(len(o.places))
+		parts[i].View(m.worker.kept.inputs[index], m.from, m.to)
+		numbers = append(numbers, m.worker.kept.numbers[m.from:m.to]...)
+	}
+	in := &vector.Batch{Rows: rows}
+	for c, e := range o.Inputs {
+		in.Columns = append(in.Columns, vector.Concat(e.Type().Kind, parts, c))
+	}
+	o.values, err = o.Compute(ctx, in, numbers, r.groups, r.settings)
+	return err
+}

@@ -1,0 +1,89 @@
+package sort
+
+import (
+	"cmp"
+	"encoding/binary"
+	"slices"
+
+	"github.com/lakebook/lakebook/engine/internal/compute"
+	"github.com/lakebook/lakebook/engine/internal/mem"
+	"github.com/lakebook/lakebook/engine/internal/vector"
+)
+
+// A text's word is seven of its bytes, above how many are left: 8 stands for more than fit.
+const (
+	bytesPerWord = 7
+	continues    = bytesPerWord + 1
+)
+
+func (k Key) flip() uint64 { return -uint64(mem.Bit(k.Descending)) }
+
+// load gives the items of a task, none of which is NULL, their word.
+func (s *Sorter) load(t task) {
+	const sign = 1 << 63
+	items, v, flip := s.items[t.from:t.to], s.keys[t.key].Values, s.keys[t.key].flip()
+	switch v.Form {
+	case vector.Ints:
+		for i := range items {
+			items[i].word = uint64(v.Ints[items[i].row]) ^ sign ^ flip
+		}
+	case vector.Floats:
+		for i := range items {
+			items[i].word = uint64(compute.FloatKey(v.Floats[items[i].row])) ^ sign ^ flip
+		}
+	case vector.Texts:
+		for i := range items {
+			items[i].word = uint64(v.Spans[items[i].row]) // Apart, so that the cache misses overlap.
+		}
+		for i := range items {
+			items[i].word = TextWord(v.Bytes, vector.Span(items[i].word), t.offset) ^ flip
+		}
+	default:
+		rankDecimals(items, v, flip)
+	}
+}
+
+// TextWord returns a word that orders as a text does from an offset on, as far as it can tell.
+func TextWord(bytes []byte, span vector.Span, offset int) uint64 {
+	from, left := span.Offset()+offset, min(span.Len()-offset, continues)
+	var word uint64
+	if from+8 <= len(bytes) {
+		word = binary.BigEndian.Uint64(bytes[from:])
+	} else {
+		var padded [8]byte
+		copy(padded[:], bytes[from:])
+		word = binary.BigEndian.Uint64(padded[:])
+	}
+	return word&^(^uint64(0)>>(8*uint(min(left, bytesPerWord))&63)) | uint64(left)
+}
+
+// next returns the task for items that tie on the word of t.
+func (s *Sorter) next(t task, from, to int) task {
+	if key := s.keys[t.key]; key.Values.Form == vector.Texts && byte(s.items[from].word^key.flip()) == continues {
+		return task{from: from, to: to, key: t.key, offset: t.offset + bytesPerWord}
+	}
+	return task{from: from, to: to, key: t.key + 1}
+}
+
+// rankDecimals gives wide numbers their ranks as words, by comparing them.
+func rankDecimals(items []item, v *vector.Vector, flip uint64) {
+	order := func(a, b item) int { return v.Decimals[a.row].Cmp(v.Decimals[b.row]) }
+	slices.SortFunc(items, func(a, b item) int { return cmp.Or(order(a, b), cmp.Compare(a.row, b.row)) })
+	var rank uint64
+	for i := range items {
+		if i > 0 && order(items[i-1], items[i]) != 0 {
+			rank++
+		}
+		items[i].word = rank ^ flip
+	}
+}
+
+// Tie reports whether two rows are equal on every key.
+func Tie(keys []Key, i, j int) bool {
+	for _, key := range keys {
+		if vector.Compare(key.Values, i, key.Values, j) != 0 {
+			return false
+		}
+	}
+	return true
+}

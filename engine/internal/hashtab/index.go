@@ -1,0 +1,162 @@
+package hashtab
+
+import (
+	"context"
+	"math"
+
+	"github.com/lakebook/lakebook/engine/internal/compute"
+	"github.com/lakebook/lakebook/engine/internal/config"
+	"github.com/lakebook/lakebook/engine/internal/mem"
+	"github.com/lakebook/lakebook/engine/internal/vector"
+)
+
+// Missing is the number of a key that an Index does not hold.
+const Missing = math.MaxUint32 - 2
+
+// presizedKeys bounds the guess that every row has a key of its own.
+const presizedKeys = 1 << 21
+
+// Index is the distinct keys of a join's build side. It is immutable, and each worker
+// searches it through its own Finder.
+type Index struct {
+	set        *rankSet // If nil, the table holds the keys.
+	table      *Table
+	nullsMatch []bool
+	useMemo    bool
+}
+
+// NewIndex indexes the rows of a flat batch of any length, and returns the number of each
+// row's key. A key with a NULL in a column whose NULLs do not match is Missing.
+func NewIndex(ctx context.Context, keys *vector.Batch, nullsMatch []bool, settings config.Settings) (*Index, []uint32, error) {
+	x := &Index{nullsMatch: nullsMatch, useMemo: !settings.NoFastPaths}
+	if len(nullsMatch) == 1 && !nullsMatch[0] && !settings.NoFastPaths {
+		x.set = newRankSet(keys.Columns[0])
+	}
+	if x.set == nil {
+		x.table = New(len(nullsMatch), settings)
+		x.table.slots.reserve(min(keys.Rows, presizedKeys))
+	}
+	ids := make([]uint32, keys.Rows)
+	part, finder := vector.NewBatch(len(nullsMatch)), x.NewFinder()
+	for from := 0; from < keys.Rows; from += config.MaxBatchRows {
+		if err := ctx.Err(); err != nil {
+			return nil, nil, err
+		}
+		part.View(keys, from, min(keys.Rows, from+config.MaxBatchRows))
+		if x.set != nil {
+			copy(ids[from:], finder.numberAll(part.Columns, part.Rows))
+			continue
+		}
+		copy(ids[from:], x.table.assignHashed(part.Columns, finder.hasher.Hash(part.Columns, part.Rows)))
+		for k, key := range part.Columns {
+			for row, null := range key.Nulls {
+				if null && !nullsMatch[k] {
+					ids[from+row] = Missing
+				}
+			}
+		}
+	}
+	return x, ids, nil
+}
+
+// Len returns a bound on the keys' numbers.
+func (x *Index) Len() int {
+	if x.set != nil {
+		return x.set.members
+	}
+	return x.table.Len()
+}
+
+// Size returns the bytes held.
+func (x *Index) Size() int64 {
+	if x.set != nil {
+		return mem.SizeOf(x.set.words)
+	}
+	return x.table.Size()
+}
+
+// Finder searches an Index for one worker.
+type Finder struct {
+	index   *Index
+	memo    memo
+	hasher  Hasher
+	flat    flattener
+	check   verifier
+	aligned []int64
+	touched uint64
+
+	rows     vector.Selection
+	ids, all []uint32
+}
+
+// NewFinder returns a finder for one worker.
+func (x *Index) NewFinder() *Finder { return &Finder{index: x} }
+
+// Find returns the rows whose keys are in the index, and the number of each, valid until the next call.
+func (f *Finder) Find(keys []*vector.Vector, rows int) (vector.Selection, []uint32) {
+	var all []uint32
+	if f.index.set == nil && f.index.useMemo {
+		all = f.memo.lookup(keys, rows, f.numberAll)
+	}
+	if all == nil {
+		f.findFlat(f.flat.of(keys), rows)
+		return f.rows, f.ids
+	}
+	found, ids, n := mem.Resize(f.rows, rows), mem.Resize(f.ids, rows), 0
+	for i, id := range all {
+		found[n], ids[n] = uint16(i), id
+		n += mem.Bit(id != Missing)
+	}
+	f.rows, f.ids = found[:n], ids[:n]
+	return f.rows, f.ids
+}
+
+// numberAll returns a number for every row, Missing included.
+func (f *Finder) numberAll(keys []*vector.Vector, rows int) []uint32 {
+	if f.findFlat(f.flat.of(keys), rows); len(f.rows) == rows {
+		return f.ids
+	}
+	f.all = mem.Resize(f.all, rows)
+	for i := range f.all {
+		f.all[i] = Missing
+	}
+	for i, row := range f.rows {
+		f.all[row] = f.ids[i]
+	}
+	return f.all
+}
+
+func (f *Finder) findFlat(keys []*vector.Vector, rows int) {
+	if set := f.index.set; set != nil {
+		values := set.align(keys[0], &f.aligned)
+		f.rows = compute.DropNulls(set.selectMembers(f.rows, values), keys[0])
+		f.ids = mem.Resize(f.ids, len(f.rows))
+		set.ranks(f.ids, values, f.rows)
+		return
+	}
+	candidates := append(f.rows[:0], vector.All(rows)...)
+	for k, key := range keys {
+		if !f.index.nullsMatch[k] {
+			candidates = compute.DropNulls(candidates, key)
+		}
+	}
+	t, hashes := f.index.table, f.hasher.Hash(keys, rows)
+	f.touched += t.slots.warm(hashes)
+	ids, n, words, shift := mem.Resize(f.ids, rows), 0, t.slots.words, t.slots.shift&63
+	for _, row := range candidates {
+		word := words[seek(words, hashes[row]>>shift, hashes[row])]
+		candidates[n], ids[n] = row, uint32(word)-1
+		n += mem.Bit(word != 0)
+	}
+	f.rows, f.ids = candidates[:n], ids[:n]
+	if n == 0 || f.check.allMatch(keys, f.rows, t.Keys.Columns, f.ids) {
+		return
+	}
+	n = 0
+	for _, row := range f.rows {
+		word := words[t.seekKey(keys, int(row), hashes[row])]
+		f.rows[n], f.ids[n] = row, uint32(word)-1
+		n += mem.Bit(word != 0)
+	}
+	f.rows, f.ids = f.rows[:n], f.ids[:n]
+}

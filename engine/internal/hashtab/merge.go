@@ -1,0 +1,209 @@
+package hashtab
+
+import (
+	"context"
+	"math/bits"
+	"slices"
+	"sort"
+
+	"github.com/lakebook/lakebook/engine/internal/config"
+	"github.com/lakebook/lakebook/engine/internal/mem"
+	"github.com/lakebook/lakebook/engine/internal/parallel"
+	"github.com/lakebook/lakebook/engine/internal/vector"
+)
+
+// Run is the keys, numbered From up to To, that a table first met in one morsel.
+type Run struct {
+	Table    *Table
+	Morsel   int
+	From, To int
+
+	// Set by Merge:
+	Numbers  []uint32 // The merged number of each of the run's keys.
+	Firsts   []uint32 // The table's numbers for those that no earlier run has.
+	First    int      // The merged number of the first of those.
+	position int      // Of the run's first key, among all runs' keys in order.
+}
+
+// MergeBytesPerKey is the working memory of Merge.
+const MergeBytesPerKey = 24
+
+const (
+	maxRunKeys       = 1 << 15
+	keysPerPartition = 1 << 14
+	maxPartitionBits = 10
+)
+
+// Merge numbers the keys of several workers' tables as one table would have, had it read
+// every morsel in order. So the result does not depend on which worker took which. It copies
+// no key, and returns the runs in order, and the number of distinct keys.
+func Merge(ctx context.Context, runs []Run, workers int) ([]Run, int, error) {
+	m := &merger{}
+	m.arrange(runs)
+	if !m.linkWithoutHashing() {
+		if err := m.linkByHash(ctx, workers); err != nil {
+			return nil, 0, err
+		}
+	}
+	return m.runs, m.number(), nil
+}
+
+type merger struct {
+	runs []Run
+	// earlier has, for a key that was met before, that one's position plus one.
+	earlier []uint32
+}
+
+func (m *merger) arrange(runs []Run) {
+	slices.SortStableFunc(runs, func(a, b Run) int { return a.Morsel - b.Morsel })
+	total := 0
+	for _, run := range runs {
+		for from := run.From; from < run.To; from += maxRunKeys {
+			part := Run{Table: run.Table, From: from, To: min(run.To, from+maxRunKeys), position: total}
+			m.runs = append(m.runs, part)
+			total += part.To - from
+		}
+	}
+	m.earlier = make([]uint32, total)
+}
+
+// linkWithoutHashing serves one table, and keys that ascend from run to run.
+func (m *merger) linkWithoutHashing() bool {
+	if !slices.ContainsFunc(m.runs, func(r Run) bool { return r.Table != m.runs[0].Table || r.Table.repeats }) {
+		return true
+	}
+	if slices.ContainsFunc(m.runs, func(r Run) bool { return r.Table.mode != ascending }) {
+		return false
+	}
+	for i := 1; i < len(m.runs); i++ {
+		before, run := m.runs[i-1], m.runs[i]
+		switch vector.Compare(before.Table.Keys.Columns[0], before.To-1, run.Table.Keys.Columns[0], run.From) {
+		case 1:
+			clear(m.earlier)
+			return false
+		case 0:
+			m.earlier[run.position] = uint32(run.position)
+		}
+	}
+	return true
+}
+
+// linkByHash divides the keys into partitions that fit the cache, and searches each on its own.
+func (m *merger) linkByHash(ctx context.Context, workers int) error {
+	partitionBits := min(maxPartitionBits, bits.Len(uint(len(m.earlier)/keysPerPartition)))
+	partitions, shift := 1<<partitionBits, uint(64-partitionBits)
+	hashes, next := make([][]uint64, len(m.runs)), make([]uint32, len(m.runs)*partitions)
+	hashers := make([]Hasher, workers)
+	if err := parallel.For(ctx, workers, len(m.runs), func(worker, r int) error {
+		hashes[r] = m.runs[r].hashes(&hashers[worker])
+		counts := next[r*partitions:][:partitions]
+		for _, hash := range hashes[r] {
+			counts[hash>>shift]++
+		}
+		return nil
+	}); err != nil {
+		return err
+	}
+	starts := make([]uint32, partitions+1)
+	for p := range partitions {
+		at := starts[p]
+		for r := range m.runs {
+			next[r*partitions+p], at = at, at+next[r*partitions+p]
+		}
+		starts[p+1] = at
+	}
+	entries := make([]uint64, len(m.earlier)) // As slots are: a tag, and the position plus one.
+	if err := parallel.For(ctx, workers, len(m.runs), func(_, r int) error {
+		cursors, first := next[r*partitions:][:partitions], m.runs[r].position+1
+		for i, hash := range hashes[r] {
+			entries[cursors[hash>>shift]] = hash<<32 | uint64(first+i)
+			cursors[hash>>shift]++
+		}
+		return nil
+	}); err != nil {
+		return err
+	}
+	slots := make([][]uint64, workers)
+	return parallel.For(ctx, workers, partitions, func(worker, p int) error {
+		partition := entries[starts[p]:starts[p+1]]
+		slots[worker] = mem.ZeroExtend(slots[worker][:0], 2<<bits.Len(uint(len(partition))))
+		m.linkPartition(partition, slots[worker])
+		return nil
+	})
+}
+
+func (r *Run) hashes(hasher *Hasher) []uint64 {
+	if known := r.Table.slots.hashes; len(known) >= r.To {
+		return known[r.From:r.To]
+	}
+	return hasher.appendHashes(make([]uint64, 0, r.To-r.From), r.Table.Keys, r.From, r.To)
+}
+
+// appendHashes adds the hashes of rows [from, to) of a batch of any length.
+func (h *Hasher) appendHashes(hashes []uint64, keys *vector.Batch, from, to int) []uint64 {
+	part := vector.NewBatch(len(keys.Columns))
+	for ; from < to; from += config.MaxBatchRows {
+		part.View(keys, from, min(to, from+config.MaxBatchRows))
+		hashes = append(hashes, h.Hash(part.Columns, part.Rows)...)
+	}
+	return hashes
+}
+
+func (m *merger) linkPartition(entries, slots []uint64) {
+	mask := uint64(len(slots) - 1)
+	for _, entry := range entries {
+		tag, position := entry>>32, int(uint32(entry))-1
+		at := seek(slots, tag&mask, tag)
+		for slots[at] != 0 && !m.sameKey(position, int(uint32(slots[at]))-1) {
+			at = seek(slots, (at+1)&mask, tag)
+		}
+		if slots[at] == 0 {
+			slots[at] = entry
+		} else {
+			m.earlier[position] = uint32(slots[at])
+		}
+	}
+}
+
+func (m *merger) sameKey(a, b int) bool {
+	locate := func(position int) ([]*vector.Vector, int) {
+		run := &m.runs[sort.Search(len(m.runs), func(r int) bool { return m.runs[r].position > position })-1]
+		return run.Table.Keys.Columns, run.From + position - run.position
+	}
+	aKeys, aRow := locate(a)
+	bKeys, bRow := locate(b)
+	return sameKey(aKeys, aRow, bKeys, bRow)
+}
+
+// number turns the links into merged numbers, in place.
+func (m *merger) number() int {
+	firsts := make([]uint32, 0, len(m.earlier))
+	for r := range m.runs {
+		run := &m.runs[r]
+		run.Numbers, run.First = m.earlier[run.position:][:run.To-run.From], len(firsts)
+		for i, link := range run.Numbers {
+			if link != 0 {
+				run.Numbers[i] = m.earlier[link-1]
+				continue
+			}
+			run.Numbers[i] = uint32(len(firsts))
+			firsts = append(firsts, uint32(run.From+i))
+		}
+		run.Firsts = firsts[run.First:]
+	}
+	return len(firsts)
+}
+
+// Renumber replaces the first column of the keys, which holds numbers from another table, by
+// their merged numbers. The table is then fit only for Merge.
+func (t *Table) Renumber(merged []uint32) {
+	seen := make([]bool, slices.Max(append(merged, 0))+1)
+	for _, number := range merged {
+		t.repeats, seen[number] = t.repeats || seen[number], true
+	}
+	numbers := t.Keys.Columns[0].Ints
+	for i, number := range numbers {
+		numbers[i] = int64(merged[number])
+	}
+	t.slots = slotArray{}
+}

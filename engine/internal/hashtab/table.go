@@ -1,0 +1,111 @@
+// Package hashtab numbers distinct keys, for grouping, and finds them again, for joins.
+//
+// A Table uses the cheapest structure that the keys so far allow, and moves on to a more
+// general one when they stop allowing it: none at all while one integer key ascends, an
+// array while its range is narrow, and otherwise open addressing. In front of those, keys
+// that are all coded or narrow go through a memo indexed by their combined codes.
+//
+// Tables hold no pointers, and work a batch at a time so that cache misses overlap.
+package hashtab
+
+import (
+	"github.com/lakebook/lakebook/engine/internal/config"
+	"github.com/lakebook/lakebook/engine/internal/mem"
+	"github.com/lakebook/lakebook/engine/internal/vector"
+)
+
+type mode uint8
+
+const (
+	ascending mode = iota
+	dense
+	hashed
+)
+
+// Table numbers keys from 0, in order of first appearance. NULL is a key like any other.
+// It belongs to one goroutine.
+type Table struct {
+	Keys *vector.Batch // Row i is key number i.
+
+	mode    mode
+	useMemo bool
+	memo    memo
+	array   denseArray
+	slots   slotArray
+	sampler uniqueness
+	repeats bool // Some key may have two numbers.
+
+	hasher Hasher
+	flat   flattener
+	check  verifier
+	ids    []uint32
+	fresh  vector.Selection
+}
+
+// New returns an empty table for keys of some columns.
+func New(columns int, settings config.Settings) *Table {
+	t := &Table{Keys: vector.NewBatch(columns), useMemo: !settings.NoFastPaths}
+	if columns != 1 || settings.NoFastPaths {
+		t.mode = hashed
+	}
+	return t
+}
+
+// Len returns the number of keys.
+func (t *Table) Len() int { return t.Keys.Rows }
+
+// Size returns the bytes held.
+func (t *Table) Size() int64 {
+	return t.Keys.Size() + mem.SizeOf(t.array.ids) + mem.SizeOf(t.memo.ids) + mem.SizeOf(t.slots.words) + mem.SizeOf(t.slots.hashes)
+}
+
+// Assign returns the number of each row's key, adding those that are new. The numbers are
+// valid until the next call.
+func (t *Table) Assign(keys []*vector.Vector, rows int) []uint32 {
+	arrayIsBetter := t.mode != hashed && keys[0].Form != vector.Coded
+	if t.useMemo && !arrayIsBetter {
+		if ids := t.memo.lookup(keys, rows, t.assignFlat); ids != nil {
+			return ids
+		}
+	}
+	return t.assignFlat(keys, rows)
+}
+
+func (t *Table) assignFlat(keys []*vector.Vector, rows int) []uint32 {
+	keys = t.flat.of(keys)
+	t.ids = mem.Resize(t.ids, rows)
+	if t.mode != hashed && t.assignIntegers(keys[0]) {
+		t.addKeys(keys)
+		return t.ids
+	}
+	if t.mode != hashed {
+		t.startHashing()
+	}
+	return t.assignHashed(keys, t.hasher.Hash(keys, rows))
+}
+
+func (t *Table) addKeys(keys []*vector.Vector) {
+	if len(t.fresh) == 0 {
+		return
+	}
+	for i, column := range t.Keys.Columns {
+		vector.AppendRows(column, keys[i], t.fresh)
+	}
+	t.Keys.Rows += len(t.fresh)
+}
+
+// flattener looks up the values of coded columns.
+type flattener struct {
+	scratch []vector.Vector
+	columns []*vector.Vector
+}
+
+func (f *flattener) of(keys []*vector.Vector) []*vector.Vector {
+	if f.scratch == nil {
+		f.scratch, f.columns = make([]vector.Vector, len(keys)), make([]*vector.Vector, len(keys))
+	}
+	for i, key := range keys {
+		f.columns[i] = key.Flat(&f.scratch[i])
+	}
+	return f.columns
+}
