@@ -62,29 +62,22 @@ func (d Decimal) Mul(e Decimal) Decimal {
 
 // Quo returns d / e. The divisor must not be zero.
 func (d Decimal) Quo(e Decimal) Decimal {
-	if e.hi != 0 {
-		if e = e.Normalize(); e.hi != 0 {
-			var quotient apd.Decimal
-			context := apd.BaseContext.WithPrecision(DecimalDigits)
-			context.Rounding = apd.RoundHalfUp
-			_, _ = context.Quo(&quotient, d.Big(), e.Big()) // Fails only for a zero divisor.
-			return DecimalFromBig(&quotient)
-		}
-	}
 	exponent, negative := int(d.exponent-e.exponent), d.negative != e.negative
-	if d.hi == 0 && d.lo%e.lo == 0 {
-		return rounded(uint256{d.lo / e.lo}, exponent, negative)
+	if d.isZero() || d.hi|e.hi == 0 && d.lo%e.lo == 0 {
+		return rounded(uint256{d.lo / max(e.lo, 1)}, exponent, negative)
 	}
-	// One digit more than is kept decides the rounding.
+	// Scale the dividend so that the quotient has 38 digits, or 39 if the first is large.
 	quotient, divisor := d.magnitude(), e.magnitude()
-	zeros := DecimalDigits + 1 + divisor.digits() - quotient.digits()
+	zeros := DecimalDigits + divisor.digits() - quotient.digits()
 	quotient.appendZeros(zeros)
-	remainder := quotient.divide(e.lo)
-	result := rounded(quotient, exponent-zeros, negative)
-	if remainder == 0 {
-		return result.Normalize()
+	remainder := quotient.divideWide(e.hi, e.lo)
+	if remainder.isZero() {
+		return rounded(quotient, exponent-zeros, negative).Normalize()
 	}
-	return result
+	if remainder.add(&remainder); quotient.hasAtMost38Digits() && remainder.compare(&divisor) >= 0 {
+		quotient.add(&uint256{1})
+	}
+	return rounded(quotient, exponent-zeros, negative)
 }
 
 // Big returns d as a number of arbitrary precision.

@@ -15,6 +15,15 @@ var powersOfTen = [wordDigits + 1]uint64{
 	1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19,
 }
 
+var widePowersOfTen = func() (powers [78]uint256) {
+	power := uint256{1}
+	for i := range powers {
+		powers[i] = power
+		power.multiply(10)
+	}
+	return powers
+}()
+
 func (u *uint256) isZero() bool { return u[0]|u[1]|u[2]|u[3] == 0 }
 
 func (u *uint256) hasAtMost38Digits() bool {
@@ -42,9 +51,7 @@ func (u *uint256) digits() int {
 		}
 		return n
 	}
-	power := uint256{powersOfTen[wordDigits]}
-	power.appendZeros(n - wordDigits)
-	if u.compare(&power) >= 0 {
+	if u.compare(&widePowersOfTen[n]) >= 0 {
 		n++
 	}
 	return n
@@ -87,10 +94,43 @@ func (u *uint256) multiply(factor uint64) {
 
 // divide divides in place and returns the remainder.
 func (u *uint256) divide(divisor uint64) (remainder uint64) {
-	for i := u.top(); i >= 0; i-- {
+	top := u.top()
+	if u[top] < divisor { // Saves a division, which is most of the cost.
+		remainder, u[top], top = u[top], 0, top-1
+	}
+	for i := top; i >= 0; i-- {
 		u[i], remainder = bits.Div64(remainder, u[i], divisor)
 	}
 	return remainder
+}
+
+// divideWide is divide for a divisor of up to 127 bits, by Knuth's algorithm D.
+func (u *uint256) divideWide(hi, lo uint64) (remainder uint256) {
+	if hi == 0 {
+		return uint256{u.divide(lo)}
+	}
+	shift := uint(bits.LeadingZeros64(hi))
+	hi, lo = hi<<shift|lo>>(64-shift), lo<<shift
+	upper, lower := u[3]>>(64-shift), u[3]<<shift|u[2]>>(64-shift)
+	for i := 2; i >= 0; i-- {
+		next := u[i] << shift
+		if i > 0 {
+			next |= u[i-1] >> (64 - shift)
+		}
+		// The guess from the leading words is at most two too large.
+		guess := ^uint64(0)
+		if upper < hi {
+			guess, _ = bits.Div64(upper, lower, hi)
+		}
+		part, product := uint256{next, lower, upper}, uint256{lo, hi}
+		for product.multiply(guess); product.compare(&part) > 0; guess-- {
+			product.subtract(&uint256{lo, hi})
+		}
+		part.subtract(&product)
+		u[i], upper, lower = guess, part[1], part[0]
+	}
+	u[3] = 0
+	return uint256{lower>>shift | upper<<(64-shift), upper >> shift}
 }
 
 // appendZeros multiplies by 10^n.
