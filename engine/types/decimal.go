@@ -46,6 +46,9 @@ func NewDecimal128(hi int64, lo uint64, scale int) Decimal {
 
 // DecimalFromParts is the inverse of Parts.
 func DecimalFromParts(hi, lo uint64, exponent int, negative bool) Decimal {
+	if hi|lo != 0 && hi < limitHi && minMagnitude <= exponent && exponent <= maxMagnitude {
+		return Decimal{hi, lo, int32(exponent), negative}
+	}
 	return rounded(uint256{lo, hi}, exponent, negative)
 }
 

@@ -23,6 +23,14 @@ func (d Decimal) Add(e Decimal) Decimal {
 	}
 	a, b := d.magnitude(), e.magnitude()
 	gap := int(d.exponent - e.exponent)
+	if d.negative == e.negative && 0 < gap && gap <= wordDigits && a.compare(&widePowersOfTen[DecimalDigits-1]) >= 0 {
+		// A long running total has no room for the last digits of what is added to it.
+		b.dropDigitsRounding(gap)
+		if b.add(&a); b.hasAtMost38Digits() {
+			return Decimal{b[1], b[0], d.exponent, d.negative}
+		}
+		b = e.magnitude()
+	}
 	zeros := gap
 	if gap > DecimalDigits {
 		// What is cut from e lies far below the last digit kept. It matters only as a borrow.
@@ -50,6 +58,10 @@ func (d Decimal) Sub(e Decimal) Decimal { return d.Add(e.Neg()) }
 
 // Mul returns d * e.
 func (d Decimal) Mul(e Decimal) Decimal {
+	if d.hi|e.hi == 0 {
+		hi, lo := bits.Mul64(d.lo, e.lo)
+		return DecimalFromParts(hi, lo, int(d.exponent+e.exponent), d.negative != e.negative)
+	}
 	product := d.magnitude()
 	product.multiply(e.lo)
 	if e.hi != 0 {
@@ -66,6 +78,9 @@ func (d Decimal) Quo(e Decimal) Decimal {
 	if d.isZero() || d.hi|e.hi == 0 && d.lo%e.lo == 0 {
 		return rounded(uint256{d.lo / max(e.lo, 1)}, exponent, negative)
 	}
+	if d.hi|e.hi == 0 && max(d.lo, e.lo) < powersOfTen[wordDigits] {
+		return wordQuotient(d.lo, e.lo, exponent, negative)
+	}
 	// Scale the dividend so that the quotient has 38 digits, or 39 if the first is large.
 	quotient, divisor := d.magnitude(), e.magnitude()
 	zeros := DecimalDigits + divisor.digits() - quotient.digits()
@@ -78,6 +93,28 @@ func (d Decimal) Quo(e Decimal) Decimal {
 		quotient.add(&uint256{1})
 	}
 	return rounded(quotient, exponent-zeros, negative)
+}
+
+// wordQuotient is Quo for magnitudes of at most 19 digits. It finds 19 digits with each division.
+func wordQuotient(a, b uint64, exponent int, negative bool) Decimal {
+	digitsA, digitsB := wordLength(a), wordLength(b)
+	a, b = a*powersOfTen[wordDigits-digitsA], b*powersOfTen[wordDigits-digitsB]
+	zeros := wordDigits
+	if a >= b {
+		zeros--
+	}
+	exponent += digitsA - digitsB - zeros
+	hi, lo := bits.Mul64(a, powersOfTen[zeros])
+	upper, remainder := bits.Div64(hi, lo, b)
+	if remainder == 0 {
+		return rounded(uint256{upper}, exponent, negative).Normalize()
+	}
+	hi, lo = bits.Mul64(remainder, powersOfTen[wordDigits])
+	lower, remainder := bits.Div64(hi, lo, b)
+	_, belowHalf := bits.Sub64(remainder, b-remainder, 0)
+	hi, lo = bits.Mul64(upper, powersOfTen[wordDigits])
+	lo, carry := bits.Add64(lo, lower, 1-belowHalf)
+	return DecimalFromParts(hi+carry, lo, exponent-wordDigits, negative)
 }
 
 // Big returns d as a number of arbitrary precision.

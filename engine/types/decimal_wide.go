@@ -26,10 +26,15 @@ var widePowersOfTen = func() (powers [78]uint256) {
 
 func (u *uint256) isZero() bool { return u[0]|u[1]|u[2]|u[3] == 0 }
 
+// The two words of 10^38.
+const (
+	limit   = 100_000_000_000_000_000_000_000_000_000_000_000_000
+	limitHi = limit >> 64
+	limitLo = limit & (1<<64 - 1)
+)
+
 func (u *uint256) hasAtMost38Digits() bool {
-	const limit = 100_000_000_000_000_000_000_000_000_000_000_000_000
-	const hi, lo = limit >> 64, limit & (1<<64 - 1)
-	return u[2]|u[3] == 0 && (u[1] < hi || u[1] == hi && u[0] < lo)
+	return u[2]|u[3] == 0 && (u[1] < limitHi || u[1] == limitHi && u[0] < limitLo)
 }
 
 // top returns the index of the most significant word in use.
@@ -44,18 +49,24 @@ func (u *uint256) top() int {
 // digits returns the number of decimal digits, which is 0 for zero.
 func (u *uint256) digits() int {
 	top := u.top()
-	n := (64*top + bits.Len64(u[top])) * 1233 >> 12 // Times log10(2): right, or one short.
 	if top == 0 {
-		if u[0] >= powersOfTen[n] {
-			n++
-		}
-		return n
+		return wordLength(u[0])
 	}
+	n := digitsOfBits(64*top + bits.Len64(u[top]))
 	if u.compare(&widePowersOfTen[n]) >= 0 {
 		n++
 	}
 	return n
 }
+
+func wordLength(u uint64) int {
+	n := digitsOfBits(bits.Len64(u))
+	_, less := bits.Sub64(u, powersOfTen[n], 0)
+	return n + 1 - int(less)
+}
+
+// digitsOfBits multiplies by log10(2). The result is right, or one short.
+func digitsOfBits(bits int) int { return bits * 1233 >> 12 }
 
 func (u *uint256) compare(v *uint256) int {
 	i := len(u) - 1

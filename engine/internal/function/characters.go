@@ -5,6 +5,7 @@ import (
 	"math"
 	"unicode/utf8"
 
+	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 	"github.com/lakebook/lakebook/engine/sqlerr"
 )
@@ -72,6 +73,24 @@ func extent(v *vector.Vector) (start, end int, dense bool) {
 	}
 	start = min(start, end)
 	return start, end, end-start <= 2*total+16*len(v.Spans)
+}
+
+// mapExtent changes all the texts of a dense vector in one call, which keeps each byte in its
+// place. It reports whether it could.
+func mapExtent(v, out *vector.Vector, change func(dst, src []byte) bool) bool {
+	start, end, dense := extent(v)
+	if !dense {
+		return false
+	}
+	spans := out.MakeSpans(len(v.Spans), nil)
+	if out.Bytes = mem.Resize(out.Bytes, end-start); !change(out.Bytes, v.Bytes[start:end]) {
+		return false
+	}
+	for i, span := range v.Spans {
+		spans[i] = (span - vector.NewSpan(start, 0)) * vector.Span(min(span.Len(), 1))
+	}
+	out.InheritNulls(v)
+	return true
 }
 
 // allASCII reports whether a character is sure to be a byte throughout a vector.

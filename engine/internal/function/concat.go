@@ -39,7 +39,7 @@ func concat(args columns, rows int, out *vector.Vector) error {
 	return nil
 }
 
-const copyBlock = 16
+const copyBlock = 32
 
 // copySpan copies a text to dst[at:], and may overwrite up to copyBlock bytes after it. A move of
 // a fixed size is inlined, where copy is a call.

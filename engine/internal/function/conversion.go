@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/lakebook/lakebook/engine/internal/vector"
+	"github.com/lakebook/lakebook/engine/sqlerr"
 	"github.com/lakebook/lakebook/engine/types"
 )
 
@@ -70,6 +71,9 @@ func (r *request) convertTo(target types.Type, fit maker) error {
 	// A format is for reading text, so anything else is first written as text.
 	if settings > 0 && !target.Kind.IsText() {
 		args[0] = passedAs(args[0], varchar)
+	}
+	if settings > 0 && args[0].Kind.IsText() && target.Kind.IsText() {
+		return sqlerr.New(sqlerr.InconsistentTypes, "a format does not apply in a conversion from text to text")
 	}
 	if last := &args[len(args)-1]; r.Default {
 		if r.scalar.Strict = false; !last.Kind.IsText() {

@@ -14,7 +14,7 @@ func refusal(fault datefmt.Fault) *sqlerr.Error {
 
 // wholeSeconds returns a DATE or TIMESTAMP vector without its fractions, at scale 0.
 func wholeSeconds(v, scratch *vector.Vector) *vector.Vector {
-	if v.Form == vector.Ints && v.Scale == 0 {
+	if areWhole(v) {
 		return v
 	}
 	floorSeconds(v, scratch)
@@ -22,12 +22,18 @@ func wholeSeconds(v, scratch *vector.Vector) *vector.Vector {
 }
 
 func floorSeconds(v, out *vector.Vector) {
-	if seconds := out.MakeInts(v.Len(), 0); v.Form == vector.Ints {
-		down.divide(seconds, v.Ints, vector.Pow10(v.Scale))
-	} else {
+	switch seconds := out.MakeInts(v.Len(), 0); {
+	case v.Form == vector.Decimals:
 		for i, d := range v.Decimals {
 			seconds[i] = types.MomentOf(d).Seconds
 		}
+	case v.Scale == 6: // Most files hold microseconds, and a constant divisor is faster.
+		for i, n := range v.Ints[:len(seconds)] {
+			sign := n >> 63
+			seconds[i] = int64(uint64(n^sign)/1e6) ^ sign
+		}
+	default:
+		down.divide(seconds, v.Ints, vector.Pow10(v.Scale))
 	}
 	out.InheritNulls(v)
 }
@@ -35,10 +41,10 @@ func floorSeconds(v, out *vector.Vector) {
 // checkYears refuses a datetime outside the years 1 to 9999.
 func checkYears(v *vector.Vector) error {
 	const alwaysWithin = types.NanoScale // At this scale an int64 spans less than 600 years.
-	if v.Form == vector.Ints && v.Scale >= alwaysWithin-1 {
+	if v.Form == vector.Ints && v.Scale >= alwaysWithin {
 		return nil
 	}
-	if v.Form == vector.Ints {
+	if v.Form == vector.Ints && v.Scale < alwaysWithin-1 {
 		first, last := types.FirstSecond*vector.Pow10(v.Scale), (types.LastSecond+1)*vector.Pow10(v.Scale)
 		for i, n := range v.Ints {
 			if (n < first || n >= last) && !isNull(v, i) {
@@ -48,8 +54,8 @@ func checkYears(v *vector.Vector) error {
 		return nil
 	}
 	first, last := types.NewDecimal(types.FirstSecond, 0), types.NewDecimal(types.LastSecond+1, 0)
-	for i, d := range v.Decimals {
-		if (d.Cmp(first) < 0 || d.Cmp(last) >= 0) && !isNull(v, i) {
+	for i := range v.Len() {
+		if d := v.Decimal(i); (d.Cmp(first) < 0 || d.Cmp(last) >= 0) && !isNull(v, i) {
 			return refusal(datefmt.BadYear)
 		}
 	}
@@ -79,7 +85,7 @@ func addDays(sign int64) maker {
 		var whole vector.Vector
 		return func(args columns, rows int, out *vector.Vector) error {
 			dates, days := wholeSeconds(args[0], &whole), args[1]
-			if !r.NoFastPaths && days.Form == vector.Ints && days.Scale == 0 && addMultiple(dates, days, sign*types.SecondsPerDay, out) {
+			if !r.NoFastPaths && areWhole(days) && addMultiple(dates, days, sign*types.SecondsPerDay, out) {
 				out.InheritNulls(args...)
 				return checkYears(out)
 			}

@@ -22,6 +22,7 @@ type timeUnit struct {
 	// If they are not, start gives the first day of a day's period, and middle the day from which
 	// ROUND goes up.
 	start, middle func(days int64) int64
+	starts        periodCache
 }
 
 func parseUnit(texts []string) (*timeUnit, error) {
@@ -94,16 +95,12 @@ func monthsLater(months, day int) func(int64) int64 {
 // floor writes the start of each second's period.
 func (u *timeUnit) floor(dst, seconds []int64) {
 	if u.start != nil {
-		previous, start := int64(1<<62), int64(0)
-		for i, s := range seconds {
-			if days := types.DayOfSecond(s); days != previous {
-				previous, start = days, u.start(days)*daySeconds
-			}
-			dst[i] = start
+		if u.starts.compute == nil {
+			u.starts = periodCache{length: daySeconds, compute: func(s int64) int64 { return u.start(types.DayOfSecond(s)) * daySeconds }}
 		}
+		u.starts.fill(dst, seconds)
 		return
 	}
-	const longAgo = weekSeconds << 32 // Makes every second positive, and is a multiple of every length.
 	by, shift := newDivisor(uint64(u.seconds)), longAgo-u.origin
 	for i, s := range seconds {
 		dst[i] = int64(by.divide(uint64(s+shift)))*u.seconds - shift

@@ -27,7 +27,7 @@ func formatter(r *request) Kernel {
 // appendPlain writes a value that is not a datetime as Oracle does when no format is given.
 func appendPlain(dst []byte, kind types.Kind, v *vector.Vector, i int) []byte {
 	switch {
-	case kind == number && v.Form == vector.Ints && v.Scale == 0:
+	case kind == number && areWhole(v):
 		return types.AppendScaled(dst, kind, v.Ints[i], 0)
 	case kind == number:
 		return numfmt.AppendDefault(dst, v.Decimal(i))
@@ -70,22 +70,18 @@ func datetimeFormatter(t types.Type, plainOnly bool) Kernel {
 	case zoned:
 		standard = datefmt.DefaultZoned
 	}
-	models := compiler[*datefmt.Model]{compile: func(texts []string) (*datefmt.Model, error) {
+	models := compiler[*periodTexts]{compile: func(texts []string) (*periodTexts, error) {
 		if _, err := parseNLS(texts[1]); err != nil {
 			return nil, err
 		}
-		return datefmt.Compile(cmp.Or(texts[0], standard), fractionDigits)
+		model, err := datefmt.Compile(cmp.Or(texts[0], standard), fractionDigits)
+		return &periodTexts{model: model}, err
 	}}
 	var whole vector.Vector
-	var days *dayTexts
 	return func(args columns, rows int, out *vector.Vector) error {
 		out.Reset(vector.Texts)
-		return models.runs(args[1:], rows, func(m *datefmt.Model, from, to int) error {
-			if m != nil && m.DateOnly() && to-from == rows && t.Kind != zoned && !plainOnly {
-				if days == nil || days.model != m {
-					days = &dayTexts{model: m}
-				}
-				days.write(wholeSeconds(args[0], &whole).Ints, out)
+		return models.runs(args[1:], rows, func(p *periodTexts, from, to int) error {
+			if p != nil && to-from == rows && t.Kind != zoned && !plainOnly && p.write(wholeSeconds(args[0], &whole).Ints, out) {
 				out.InheritNulls(args...)
 				out.MarkEmptyNull()
 				return nil
@@ -95,40 +91,38 @@ func datetimeFormatter(t types.Type, plainOnly bool) Kernel {
 				if t.Kind != zoned {
 					moment.Offset = 0
 				}
-				return endText(out, m.Append(out.Bytes, moment))
+				return endText(out, p.model.Append(out.Bytes, moment))
 			})
 		})
 	}
 }
 
-// dayTexts remembers how a model writes each day. A column has far fewer days than rows.
-type dayTexts struct {
-	model *datefmt.Model
-	bytes []byte
-	slots []dayText
-	spans []vector.Span
+// periodTexts remembers how a model writes each day, hour or minute.
+type periodTexts struct {
+	model  *datefmt.Model
+	bytes  []byte
+	spans  periodCache
+	latest []int64
 }
 
-type dayText struct {
-	day  int64
-	span vector.Span // Zero in an unused slot.
+// write gives the text of each second, unless the model is too fine for any to repeat.
+func (p *periodTexts) write(seconds []int64, out *vector.Vector) bool {
+	const mostBytes = 1 << 20
+	length, timeOnly := p.model.Resolution()
+	if length == 0 {
+		return false
+	}
+	if p.spans.compute == nil || len(p.bytes) > mostBytes {
+		p.bytes, p.spans = p.bytes[:0], periodCache{length: length, withinDay: timeOnly, compute: p.add}
+	}
+	p.latest = mem.Resize(p.latest, len(seconds))
+	p.spans.fill(p.latest, seconds)
+	copy(out.MakeSpans(len(seconds), p.bytes), mem.Cast[vector.Span](p.latest))
+	return true
 }
 
-func (d *dayTexts) write(seconds []int64, out *vector.Vector) {
-	const slots, mostBytes = 4096, 1 << 20
-	if d.slots == nil || len(d.bytes) > mostBytes {
-		d.slots, d.bytes = make([]dayText, slots), nil
-	}
-	d.spans = mem.Resize(d.spans, len(seconds))
-	for i, second := range seconds {
-		day := types.DayOfSecond(second)
-		slot := &d.slots[day&(slots-1)]
-		if slot.day != day || slot.span == 0 {
-			start := len(d.bytes)
-			d.bytes = d.model.Append(d.bytes, types.Moment{Seconds: second})
-			*slot = dayText{day, vector.NewSpan(start, len(d.bytes)-start)}
-		}
-		d.spans[i] = slot.span
-	}
-	copy(out.MakeSpans(len(seconds), d.bytes), d.spans)
+func (p *periodTexts) add(second int64) int64 {
+	start := len(p.bytes)
+	p.bytes = p.model.Append(p.bytes, types.Moment{Seconds: second})
+	return int64(vector.NewSpan(start, len(p.bytes)-start))
 }

@@ -13,8 +13,8 @@ import (
 )
 
 var someTexts = strings.Split("a|ab| ab |Malmö|ÉÉ|abcabcabcabcabcabcabc|%|%b%|a%|%c|a_%|%abcabcabc%|abcabcabc%|12.50|-3|1e3|"+
-	"2024-02-29|2024-03-05 10:20:30.75 +02:00|YYYY-MM|HH24:MI|MM|IW|Q|YEAR|MONTH|DAY|HOUR|999.99|b+|(a|b)c|i|Monday|Asia/Tokyo|"+
-	`{"a":[1,2]}|$.a[0]|$..a|1 02:03:04|1-06|MD5|EST`, "|")
+	"2024-02-29|2024-03-05 10:20:30.75 +02:00|YYYY-MM|HH24:MI|MM|IW|Q|YEAR|MONTH|DAY|HOUR|999.99|b+|[^a]|(a.)c|i|-|Monday|Asia/Tokyo|"+
+	`{"a":[1,2]}|$.a[0]|$..a|1 02:03:04|1-06|MD5|EST|pdt|GMT|AST|cdt`, "|")
 
 // randomValue favours the values at which a fast path must give way.
 func randomValue(random *rand.Rand, kind types.Kind, style int) types.Value {
@@ -99,7 +99,7 @@ func TestBatchesAgreeWithPlainRows(t *testing.T) {
 		}
 		random, kernels, compared := rand.New(rand.NewPCG(1, uint64(len(d.Summary)))), map[string]Kernel{}, 0
 		var out vector.Vector
-		for range 1500 {
+		for try := 0; try < 1000 || compared == 0 && try < 50000; try++ {
 			call := randomCall(random, d)
 			scalar, err := env.Resolve(call)
 			if err != nil {
@@ -138,4 +138,41 @@ func valuesAt(call Call, args columns, i int) (values []types.Value) {
 		values = append(values, arg.Value(i, call.Args[n].Kind))
 	}
 	return values
+}
+
+func TestFusedRoundingAgreesWithItsParts(t *testing.T) {
+	const rows = 4
+	random, numbers := rand.New(rand.NewPCG(2, 2)), []types.Type{types.Of(number), types.Of(number)}
+	divide, _ := Env{}.Resolve(Call{Name: "/", Args: numbers})
+	for n := range 4000 {
+		round, _ := Env{}.Resolve(Call{Name: []string{"ROUND", "TRUNC", "FLOOR", "CEIL"}[n%4], Args: numbers})
+		args := columns{randomColumn(random, number, rows), randomColumn(random, number, rows), randomColumn(random, number, rows)}
+		var quotients, got, want vector.Vector
+		wantErr := divide.NewKernel()(args[:2], rows, &quotients)
+		if wantErr == nil {
+			wantErr = round.NewKernel()(columns{&quotients, args[2]}, rows, &want)
+		}
+		if err := Fuse(round, divide).NewKernel()(args, rows, &got); (err == nil) != (wantErr == nil) {
+			t.Fatalf("got error %v, want %v", err, wantErr)
+		}
+		for i := range want.Len() {
+			if got, want := got.Value(i, number), want.Value(i, number); types.Compare(got, want) != 0 {
+				t.Fatalf("%s(%v / %v, %v) = %v, want %v", round.Name, args[0].Decimal(i), args[1].Decimal(i), args[2].Decimal(i), got, want)
+			}
+		}
+	}
+}
+
+func TestFloatsRoundAsTheirDigitsDo(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 3))
+	v, out := &vector.Vector{}, &vector.Vector{}
+	for n := range 100000 {
+		mode, scale := []rounding{halfAway, towardZero}[n%2], random.IntN(5)
+		f := float64(5*random.Int64N(vector.Pow10(1+random.IntN(9)))) / math.Pow10(scale+1)
+		v.MakeFloats(1)[0] = math.Nextafter(f, f*float64(random.IntN(3)))
+		digits, _ := allDigits(v.Floats[0])
+		if want := mode.decimal(digits, scale); !mode.floats(v, scale, out) || out.Decimal(0).Cmp(want) != 0 {
+			t.Fatalf("%v to %d decimals = %v, want %v", digits, scale, out.Decimal(0), want)
+		}
+	}
 }

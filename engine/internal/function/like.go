@@ -5,6 +5,7 @@ import (
 
 	"github.com/lakebook/lakebook/engine/internal/function/pattern"
 	"github.com/lakebook/lakebook/engine/internal/mem"
+	"github.com/lakebook/lakebook/engine/internal/simd"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 )
 
@@ -71,6 +72,12 @@ func matchEnds(literal []byte, atEnd bool, spans []vector.Span, data []byte, res
 // searches them as one, so a text that does not match costs no call.
 func markContaining(literal []byte, spans []vector.Span, data []byte, results []int64) {
 	const lookAhead = 32 // Rows.
+	if len(literal) == 0 {
+		for i := range results {
+			results[i] = 1
+		}
+		return
+	}
 	// No occurrence starts in [clearFrom, clearTo). If found, one starts at clearTo.
 	clearFrom, clearTo, found := 0, 0, false
 	for i, span := range spans {
@@ -85,7 +92,7 @@ func markContaining(literal []byte, spans []vector.Span, data []byte, results []
 			if reach := ahead.Offset() + ahead.Len(); reach > end && reach-start < 2*lookAhead*(span.Len()+8) {
 				end = reach
 			}
-			at := bytes.Index(data[start:end], literal)
+			at := simd.Index(data[start:end], literal)
 			if clearFrom, clearTo, found = start, start+at, at >= 0; !found {
 				clearTo = end - len(literal) + 1
 			}

@@ -4,8 +4,7 @@ import "github.com/lakebook/lakebook/engine/internal/function/datefmt"
 
 func operators() []Declaration {
 	return []Declaration{
-		{Name: "+", Params: "a [, b]", forms: append(
-			signForms(pure(identity)),
+		{Name: "+", Params: "a [, b]", resolve: signOr(pure(identity),
 			takes(number, number).gives(number, exactly(addInts, decimalSum)),
 			takes(float, float).gives(float, single(addFloats)),
 			takes(double, double).gives(double, pure(addFloats)),
@@ -26,8 +25,7 @@ func operators() []Declaration {
 			takes(daySecond, daySecond).gives(daySecond, exactly(addInts, decimalSum).then(checkInterval)),
 			takes(yearMonth, yearMonth).gives(yearMonth, exactly(addInts, decimalSum).then(checkInterval)),
 		)},
-		{Name: "-", Params: "a [, b]", forms: append(
-			signForms(pure(negate)),
+		{Name: "-", Params: "a [, b]", resolve: signOr(pure(negate),
 			takes(number, number).gives(number, exactly(subtractInts, decimalDifference)),
 			takes(float, float).gives(float, single(subtractFloats)),
 			takes(double, double).gives(double, pure(subtractFloats)),
@@ -65,6 +63,16 @@ func operators() []Declaration {
 		{Name: "AT_TIME_ZONE", Params: "datetime, zone", forms: []form{takes(zoned, varchar).gives(zoned, inZone(datefmt.Zone.At))}},
 		{Name: "IS NAN", Params: "x", forms: []form{takes(double).gives(boolean, pure(isNaN))}},
 		{Name: "IS INFINITE", Params: "x", forms: []form{takes(double).gives(boolean, pure(isInfinite))}},
+	}
+}
+
+// signOr resolves + or -, which with one argument is a sign.
+func signOr(sign maker, binary ...form) func(*request) error {
+	return func(r *request) error {
+		if len(r.Args) == 1 {
+			return r.choose(signForms(sign)...)
+		}
+		return r.choose(binary...)
 	}
 }
 

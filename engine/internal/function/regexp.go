@@ -36,7 +36,7 @@ func regexpFunctions() []Declaration {
 			Name: "REGEXP_REPLACE", Params: "text, pattern [, replacement [, start [, occurrence [, flags]]]]", handlesNull: true,
 			Summary: "The text with every match, or one, replaced. `\\1` to `\\9` stand for groups.", Example: `REGEXP_REPLACE('Ann Lee', '(\w+) (\w+)', '\2, \1')`,
 			forms: []form{takes(varchar, varchar, varchar, number, number, varchar).
-				gives(varchar, searching(regexpLayout{replacement: 2, start: 3, flags: 5}, (*search).replace))},
+				gives(varchar, searching(regexpLayout{replacement: 2, start: 3, flags: 5}, (*search).replace).orByteMap(true, replacementOfClass))},
 		},
 	}
 }
@@ -131,8 +131,11 @@ func (s *search) locate(occurrenceArg, groupArg int) (start, end int, err error)
 	return start, end, nil
 }
 
-func (s *search) like() error {
-	found, err := s.next()
+func (s *search) like() (err error) {
+	found := s.re != nil
+	if found {
+		found, err = s.re.Match(s.text)
+	}
 	appendBool(s.out, found)
 	return err
 }
@@ -184,6 +187,26 @@ func (s *search) replace() error {
 		}
 	}
 	return endText(s.out, append(dst, s.text[copied:]...))
+}
+
+// replacementOfClass knows the patterns, such as [^0-9] or \s+, that are one class of characters.
+func replacementOfClass(texts []string) *byteMap {
+	re, err := pattern.CompileRegexp(texts[0], "", false)
+	if err != nil || len(texts[1]) > 1 {
+		return nil
+	}
+	members, repeated := re.Class()
+	if members == nil {
+		return nil
+	}
+	m := newByteMap()
+	for b, isMember := range members {
+		if isMember {
+			m.set(byte(b), texts[1])
+			m[b].squeezed = uint8(mem.Bit(repeated))
+		}
+	}
+	return m
 }
 
 // expand appends a replacement, with the text of the last match's groups in it.

@@ -4,6 +4,7 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 	"github.com/lakebook/lakebook/engine/types"
 )
@@ -39,25 +40,27 @@ func (mode rounding) decimal(d types.Decimal, scale int) types.Decimal {
 	return kept.Add(types.NewDecimal(int64(d.Sign()), scale))
 }
 
-// divide divides integers by a positive unit.
-func (mode rounding) divide(dst, src []int64, unit int64) {
-	// The quotient is taken of the magnitude, after a bias that depends on the sign.
-	var positive, negative uint64
+// biases returns what to add to the magnitude of a positive or a negative number, so that
+// dividing it by a unit rounds it.
+func (mode rounding) biases(unit uint64) (positive, negative uint64) {
 	switch mode {
 	case halfAway:
-		positive, negative = uint64(unit/2), uint64(unit/2)
+		return unit / 2, unit / 2
 	case down:
-		negative = uint64(unit - 1)
+		return 0, unit - 1
 	case up:
-		positive = uint64(unit - 1)
+		return unit - 1, 0
 	}
+	return 0, 0
+}
+
+// divide divides integers by a positive unit.
+func (mode rounding) divide(dst, src []int64, unit int64) {
+	positive, negative := mode.biases(uint64(unit))
 	by := newDivisor(uint64(unit))
 	for i, n := range src[:len(dst)] {
 		sign := n >> 63
-		magnitude := uint64((n^sign)-sign) + positive
-		if n < 0 {
-			magnitude += negative - positive
-		}
+		magnitude := uint64((n^sign)-sign) + positive + (negative-positive)&uint64(sign)
 		dst[i] = (int64(by.divide(magnitude)) ^ sign) - sign
 	}
 }
@@ -88,23 +91,29 @@ func (mode rounding) floats(v *vector.Vector, scale int, out *vector.Vector) boo
 	}
 	results, factor := out.MakeInts(len(v.Floats), scale), math.Pow10(scale)
 	for i, f := range v.Floats {
-		// The product is a little inexact, which matters only if it is next to a step.
 		x := math.Abs(f)*factor + bias
-		n := int64(x)
-		if fraction, doubt := x-float64(n), x*1e-15; fraction >= doubt && fraction < 1-doubt && x < 1e14 {
-			sign := int64(math.Float64bits(f)) >> 63
-			results[i] = (n ^ sign) - sign
-		} else if !isNull(v, i) {
-			d, err := allDigits(f)
-			if n, fits := mode.decimal(d, scale).Int64(scale); fits && err == nil {
-				results[i] = n
-			} else {
-				return false
-			}
+		if !(x < 1e14) && !isNull(v, i) {
+			return false
 		}
+		// The product is a little inexact, which matters only if it is next to a step.
+		n := int64(x)
+		if fraction, doubt := x-float64(n), x*1e-15; x < 1e14 && (fraction < doubt || fraction >= 1-doubt) {
+			n = int64(x + 0.5)
+			n -= int64(mem.Bit(fallsShort(math.Abs(f), factor, n, bias)))
+		}
+		sign := int64(math.Float64bits(f)) >> 63
+		results[i] = (n ^ sign) - sign
 	}
 	out.InheritNulls(v)
 	return true
+}
+
+// fallsShort reports whether the 17 digits of x, times factor, are below step - bias, which they
+// are very near.
+func fallsShort(x, factor float64, step int64, bias float64) bool {
+	product := float64(x * factor)
+	shortfall := (float64(step) - bias - product) - math.FMA(x, factor, -product)
+	return shortfall > math.Pow10(types.NewDecimal(step-1, 0).Magnitude()-17)/2
 }
 
 // allDigits returns the 17 digits of a float that Oracle rounds from.
@@ -140,23 +149,26 @@ func (mode rounding) toDecimals(r *request) Kernel {
 	}
 }
 
-// toWholeFloat rounds floats to whole floats.
+// toWholeFloat rounds floats to whole floats. Adding 0 turns -0 into 0.
 func (mode rounding) toWholeFloat(args columns, rows int, out *vector.Vector) error {
-	results := out.MakeFloats(rows)
-	for i, f := range args[0].Floats {
-		switch mode {
-		case halfAway:
-			f = math.Round(f)
-		case towardZero:
-			f = math.Trunc(f)
-		case down:
-			f = math.Floor(f)
-		case up:
-			f = math.Ceil(f)
-		default:
-			f = math.RoundToEven(f)
+	const justUnderHalf = 0.49999999999999994
+	switch results := out.MakeFloats(rows); mode {
+	case halfAway:
+		for i, f := range args[0].Floats {
+			results[i] = math.Trunc(f+math.Copysign(justUnderHalf, f)) + 0
 		}
-		results[i] = f + 0 // Turns -0 into 0.
+	case down:
+		for i, f := range args[0].Floats {
+			results[i] = math.Floor(f)
+		}
+	case up:
+		for i, f := range args[0].Floats {
+			results[i] = math.Ceil(f) + 0
+		}
+	default:
+		for i, f := range args[0].Floats {
+			results[i] = math.Trunc(f) + 0
+		}
 	}
 	out.InheritNulls(args[0])
 	return nil

@@ -78,7 +78,7 @@ func intOr(args columns, n, i, absent int) int {
 	if n >= len(args) {
 		return absent
 	}
-	if v := args[n]; v.Form == vector.Ints && v.Scale == 0 {
+	if v := args[n]; areWhole(v) {
 		return int(max(-math.MaxInt32, min(v.Ints[i], math.MaxInt32)))
 	}
 	return int(max(-math.MaxInt32, min(args[n].Decimal(i).Trunc(0).Float64(), math.MaxInt32)))
@@ -101,6 +101,9 @@ func appendMoment(out *vector.Vector, m types.Moment) {
 	}
 	out.AppendDecimal(m.Decimal())
 }
+
+// areWhole reports whether a vector's Ints are its values.
+func areWhole(v *vector.Vector) bool { return v.Form == vector.Ints && v.Scale == 0 }
 
 // isUniform reports whether every row of an exact vector is the same, and not NULL.
 func isUniform(v *vector.Vector) bool {

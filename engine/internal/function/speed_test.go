@@ -71,7 +71,7 @@ func eachCommonCall(tb testing.TB, run func(name string, evaluate func())) {
 		{"to timestamp by model", "TO_TIMESTAMP", []sampleColumn{timeTexts, text("YYYY-MM-DD HH24:MI:SS.FF")}},
 		{"month to char", "TO_CHAR", []sampleColumn{times, text("YYYY-MM")}},
 		{"hour to char", "TO_CHAR", []sampleColumn{times, text("HH24")}},
-		{"time to char", "TO_CHAR", []sampleColumn{times, text("YYYY-MM-DD HH24:MI")}},
+		{"time to char", "TO_CHAR", []sampleColumn{times, text("YYYY-MM-DD HH24:MI:SS")}},
 		{"trunc day", "TRUNC", []sampleColumn{times}},
 		{"trunc month", "TRUNC", []sampleColumn{times, text("MM")}},
 		{"extract year", "EXTRACT", []sampleColumn{text("YEAR"), dates}},

@@ -67,6 +67,27 @@ func replace(args columns, rows int, out *vector.Vector) error {
 	})
 }
 
+func replacementOfByte(texts []string) *byteMap {
+	if len(texts[0]) != 1 || len(texts[1]) > 1 {
+		return nil
+	}
+	m := newByteMap()
+	m.set(texts[0][0], texts[1])
+	return m
+}
+
+func translationOfBytes(texts []string) *byteMap {
+	from, to := texts[0], texts[1]
+	if to == "" || !isASCII([]byte(from+to)) {
+		return nil
+	}
+	m := newByteMap()
+	for i := len(from) - 1; i >= 0; i-- {
+		m.set(from[i], to[min(i, len(to)):min(i+1, len(to))])
+	}
+	return m
+}
+
 // translation maps characters to others, or to removed.
 type translation struct {
 	ascii [utf8.RuneSelf]rune

@@ -20,15 +20,8 @@ const (
 func (c letterCase) change(r *request) Kernel {
 	return func(args columns, rows int, out *vector.Vector) error {
 		v := args[0]
-		if start, end, dense := extent(v); dense && !r.NoFastPaths {
-			spans := out.MakeSpans(rows, nil)
-			if out.Bytes = mem.Resize(out.Bytes, end-start); c.changeASCII(out.Bytes, v.Bytes[start:end]) {
-				for i, span := range v.Spans {
-					spans[i] = vector.NewSpan((span.Offset()-start)*min(span.Len(), 1), span.Len())
-				}
-				out.InheritNulls(v)
-				return nil
-			}
+		if !r.NoFastPaths && mapExtent(v, out, c.changeASCII) {
+			return nil
 		}
 		return eachText(args, rows, out, func(dst []byte, i int) []byte { return c.append(dst, v.Text(i)) })
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"unicode/utf8"
 
+	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 	"github.com/lakebook/lakebook/engine/sqlerr"
 )
@@ -54,10 +55,10 @@ func (u textUnit) substring(r *request) Kernel {
 	return func(args columns, rows int, out *vector.Vector) error {
 		v, spans := args[0], out.MakeSpans(rows, args[0].Bytes)
 		unit := u.within(r, v)
-		if u == characters && unit == octets && isUniform(args[1]) && isUniform(args[len(args)-1]) {
-			start, length := intOr(args, 1, 0, 1), intOr(args, 2, 0, math.MaxInt32)
+		if starts, lengths := args[1], args[len(args)-1]; u == characters && unit == octets && areWhole(starts) && areWhole(lengths) {
+			unlimited := int64(mem.Bit(len(args) == 2)) * math.MaxInt32
 			for i, span := range v.Spans {
-				from, n := substringBounds(span.Len(), start, length)
+				from, n := substringBounds(span.Len(), int(starts.Ints[i]), int(max(lengths.Ints[i], unlimited)))
 				spans[i] = vector.NewSpan(span.Offset()+from, n)
 			}
 		} else {
@@ -83,12 +84,10 @@ func (u textUnit) substring(r *request) Kernel {
 }
 
 func substringBounds(total, start, length int) (from, n int) {
-	if from = max(start-1, 0); start < 0 {
+	if from = max(start, 1) - 1; start < 0 {
 		from = total + start
 	}
-	if uint(from) > uint(total) {
-		return 0, 0
-	}
+	from = int(min(uint(from), uint(total))) // Before the start is as empty as after the end.
 	return from, max(0, min(length, total-from))
 }
 
@@ -109,15 +108,17 @@ func (u textUnit) position(r *request) Kernel {
 		for i := range results {
 			text, part := args[0].Text(i), args[1].Text(i)
 			var at int
-			if len(args) == 2 {
+			if len(args) == 2 && len(part) == 1 {
+				at = bytes.IndexByte(text, part[0])
+			} else if len(args) == 2 {
 				at = bytes.Index(text, part)
 			} else if occurrence := intOr(args, 3, i, 1); occurrence > 0 {
 				at = unit.find(text, part, intOr(args, 2, i, 1), occurrence)
 			} else if !isNull(out, i) {
 				return outOfRange(occurrence)
 			}
-			if at > 0 {
-				at = unit.count(text[:at])
+			if at > 0 && unit == characters {
+				at = characterCount(text[:at])
 			}
 			results[i] = int64(at + 1)
 		}

@@ -59,7 +59,7 @@ var faultMessages = [...]struct {
 	{BadMinute, "minutes must be between 0 and 59"},
 	{BadSecond, "seconds must be between 0 and 59"},
 	{BadSecondOfDay, "seconds in day must be between 0 and 86399"},
-	{BadJulianDay, "Julian date must be between 1 and 5373484"},
+	{BadJulianDay, "Julian date must be between 1721426 and 5373484"},
 	{BadMeridian, "AM or PM required"},
 	{BadEra, "AD required"},
 	{NotNumeric, "a non-numeric character was found where a numeric was expected"},

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/lakebook/lakebook/engine/sqlerr"
+	"github.com/lakebook/lakebook/engine/types"
 )
 
 // The models that Oracle uses when none is given.
@@ -211,8 +212,20 @@ func (f field) isOutputOnly() bool {
 
 func (m *Model) has(f field) bool { return m.fields&(1<<f) != 0 }
 
-// DateOnly reports whether all the moments of a day are written alike.
-func (m *Model) DateOnly() bool { return m.fields>>hour12 == 0 }
+// Resolution returns the seconds in the shortest period whose moments are all written alike: a
+// day, an hour or a minute, and otherwise 0. It also says whether the date is left out.
+func (m *Model) Resolution() (seconds int64, timeOnly bool) {
+	const dateFields = 1<<hour12 - 1 - 1<<literal
+	switch timeOnly = m.fields&dateFields == 0; {
+	case m.has(second) || m.has(secondOfDay) || m.has(fraction):
+		return 0, timeOnly
+	case m.has(minute):
+		return 60, timeOnly
+	case m.has(hour12) || m.has(hour24) || m.has(meridian):
+		return 3600, timeOnly
+	}
+	return types.SecondsPerDay, timeOnly
+}
 
 // cutElement takes a keyword and its suffixes from the front of rest.
 func cutElement(rest *string, e *element) bool {

@@ -231,7 +231,7 @@ var ranges = [...]struct {
 	{dayOfMonth, 1, 31, BadDay},
 	{dayOfYear, 1, 366, BadDayOfYear},
 	{dayOfWeek, 1, 7, BadWeekday},
-	{julianDay, 1, 5373484, BadJulianDay},
+	{julianDay, 1721426, 5373484, BadJulianDay},
 	{hour12, 1, 12, BadHour12},
 	{hour24, 0, 23, BadHour},
 	{minute, 0, 59, BadMinute},

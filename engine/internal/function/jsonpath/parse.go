@@ -12,6 +12,10 @@ import (
 const (
 	badPath      sqlerr.Code = 40442
 	maxPathBytes             = 32767
+
+	// A step that may visit a value several times multiplies the work of those after it.
+	maxRevisits    = 1 << 12
+	searchRevisits = 16 // What a step that searches a whole value counts as.
 )
 
 // Compile compiles a path such as $.items[0].price.
@@ -19,12 +23,15 @@ func Compile(text string) (*Path, error) {
 	if len(text) > maxPathBytes {
 		return nil, sqlerr.New(badPath, "JSON path is longer than %d bytes", maxPathBytes)
 	}
-	p := &parser{rest: text}
+	p := &parser{rest: text, revisits: 1}
 	p.accept("lax ")
 	p.expect("$")
 	path := p.path()
 	if p.accept(""); p.rest != "" {
 		p.fail()
+	}
+	if p.revisits > maxRevisits {
+		return nil, sqlerr.New(badPath, "JSON path has too many descendant steps or index lists: '%s'", text)
 	}
 	if p.failed {
 		return nil, sqlerr.New(badPath, "JSON path expression syntax error at character %d of '%s'", len(text)-p.leftAtFailure+1, text).
@@ -38,6 +45,7 @@ type parser struct {
 	rest          string
 	failed        bool
 	leftAtFailure int
+	revisits      int
 }
 
 func (p *parser) fail() {
@@ -92,12 +100,18 @@ func (p *parser) path() *Path {
 		default:
 			return path
 		}
+		if s.kind == descendants {
+			p.revisit(searchRevisits)
+		}
+		p.revisit(len(s.ranges))
 		if path.counted = s.kind == method && s.name == "count"; !path.counted {
 			path.steps = append(path.steps, s)
 		}
 	}
 	return path
 }
+
+func (p *parser) revisit(times int) { p.revisits = min(p.revisits*max(times, 1), maxRevisits+1) }
 
 func (p *parser) name() string {
 	if p.accept(""); strings.HasPrefix(p.rest, `"`) {
@@ -182,6 +196,9 @@ func (p *parser) test() *condition {
 
 func (p *parser) operand() operand {
 	if fromRoot := p.accept("$"); fromRoot || p.accept("@") {
+		if fromRoot {
+			p.revisit(2)
+		}
 		return operand{path: p.path(), fromRoot: fromRoot}
 	}
 	return operand{literal: p.literal()}

@@ -68,7 +68,11 @@ func compareMatchers(t *testing.T, pattern, parameter string, texts ...string) {
 	}
 	plain, _ := CompileRegexp(pattern, parameter, true)
 	for _, text := range texts {
-		if got, want := allMatches(t, fast, text), allMatches(t, plain, text); !slices.Equal(got, want) {
+		want := allMatches(t, plain, text)
+		if found, _ := fast.Match([]byte(text)); found != (want != nil) {
+			t.Fatalf("%q (%s) in %q: the automaton says %v", pattern, parameter, text, found)
+		}
+		if got := allMatches(t, fast, text); !slices.Equal(got, want) {
 			t.Fatalf("%q (%s) in %q: found %v, but package regexp finds %v", pattern, parameter, text, got, want)
 		}
 	}

@@ -22,6 +22,8 @@ type Regexp struct {
 	required   []byte // Part of every match.
 	references bool
 	plainOnly  bool
+	tree       *syntax.Regexp // Until Match needs the automaton.
+	automaton  *automaton
 	plain      [2]*regexp.Regexp // From the start of the text, and from after its first character.
 
 	text   []byte
@@ -54,6 +56,9 @@ func CompileRegexp(pattern, parameter string, plainOnly bool) (*Regexp, error) {
 	c.analyze()
 	r.references = c.references > 0
 	r.plainOnly = (plainOnly || c.emptyLoop) && !r.references
+	if !plainOnly && !r.references {
+		r.tree = tree
+	}
 	for r.lead = r.first; r.lead.op == opSave; {
 		r.lead = r.lead.next
 	}
@@ -85,6 +90,29 @@ func (r *Regexp) Resume() int {
 	default:
 		return end + characterSize(r.text[end:])
 	}
+}
+
+// Class returns the ASCII members of a pattern that is just one class, and whether a plus sign
+// follows it. For any other pattern it returns nil.
+func (r *Regexp) Class() (members []bool, repeated bool) {
+	s := r.first
+	if s.op != opRun || s.next.op != opMatch || s.min != 1 || s.lazy || s.max != 1 && s.max != unbounded {
+		return nil, false
+	}
+	return s.set.ascii[:utf8.RuneSelf], s.max == unbounded
+}
+
+// Match is Find from the start, for a caller that does not need to know where the match is.
+func (r *Regexp) Match(text []byte) (bool, error) {
+	if r.tree != nil {
+		r.automaton, r.tree = newAutomaton(r.tree), nil
+	}
+	if r.automaton != nil && len(text) > 0 {
+		if outcome := r.automaton.run(text); outcome != undecided {
+			return outcome == matched, nil
+		}
+	}
+	return r.Find(text, 0)
 }
 
 // Find looks for the leftmost match that starts at or after from.

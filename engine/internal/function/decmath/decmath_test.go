@@ -1,0 +1,60 @@
+package decmath
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/cockroachdb/apd/v3"
+
+	"github.com/lakebook/lakebook/engine/types"
+)
+
+func agree(a, b decimal, digits int) bool {
+	difference := a.Sub(b)
+	return difference.Sign() == 0 || difference.Magnitude() <= b.Magnitude()-digits+1
+}
+
+func TestAgreesWithApd(t *testing.T) {
+	random, context := rand.New(rand.NewPCG(1, 1)), apd.BaseContext.WithPrecision(60)
+	for n := range 600 {
+		x := types.NewDecimal(1+random.Int64N(2e8), 6+random.IntN(12)).Add(whole(n % 2))
+		for name, f := range map[string]struct {
+			ours   func(decimal) decimal
+			theirs func(result, x *apd.Decimal) (apd.Condition, error)
+		}{"Sqrt": {Sqrt, context.Sqrt}, "Exp": {Exp, context.Exp}, "Ln": {Ln, context.Ln}} {
+			var want apd.Decimal
+			if _, err := f.theirs(&want, x.Big()); err != nil || !agree(f.ours(x), types.DecimalFromBig(&want), trustedDigits) {
+				t.Fatalf("%s(%s) = %s, want %s (%v)", name, x, f.ours(x), &want, err)
+			}
+		}
+	}
+}
+
+func TestAngles(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	for range 300 {
+		x := types.NewDecimal(random.Int64N(2e6)-1e6, 4)
+		sin, cos := Sin(x), Cos(x)
+		if math.Abs(sin.Float64()-math.Sin(x.Float64())) > 1e-13 || !agree(sin.Mul(sin).Add(cos.Mul(cos)), whole(1), 34) {
+			t.Fatalf("sine and cosine of %s = %s and %s", x, sin, cos)
+		}
+		if small := shifted(x, -2); !agree(Atan(Tan(small)), small, 33) || !agree(Sin(Asin(small)), small, 33) {
+			t.Fatalf("the inverses of %s are %s and %s", small, Atan(Tan(small)), Sin(Asin(small)))
+		}
+	}
+}
+
+func TestWholeAnswersAreExact(t *testing.T) {
+	for base := 2; base <= 12; base++ {
+		for n := 1; n <= 30; n++ {
+			power := Power(whole(base), whole(n))
+			if got := Log(whole(base), power); got.Cmp(whole(n)) != 0 {
+				t.Errorf("LOG(%d, %s) = %s", base, power, got)
+			}
+		}
+		if got := Power(whole(base*base), types.NewDecimal(5, 1)); got.Cmp(whole(base)) != 0 {
+			t.Errorf("POWER(%d, 0.5) = %s", base*base, got)
+		}
+	}
+}
