@@ -1,0 +1,186 @@
+package chart
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+)
+
+// The most that one chart shows. A note tells of the rest.
+const (
+	MaxSeries     = 12
+	MaxCategories = 200
+)
+
+// NullLabel names the category or series of the rows that have none.
+const NullLabel = "(null)"
+
+// New returns a chart with no data, labelled by the columns of a resolved spec.
+func New(spec Spec) *Chart {
+	spec.XLabel = cmp.Or(spec.XLabel, spec.X)
+	if len(spec.Y) == 1 {
+		spec.YLabel = cmp.Or(spec.YLabel, spec.Y[0])
+	}
+	return &Chart{Spec: spec}
+}
+
+// FromColumns arranges rows for a resolved spec of any kind but Histogram and Box.
+func FromColumns(spec Spec, columns []Column) *Chart {
+	c := New(spec)
+	x, by, values := find(columns, spec.X), find(columns, spec.By), spec.Y
+	seriesLimit := MaxSeries
+	if c.Kind == Heatmap {
+		by, values, seriesLimit = find(columns, spec.Y[0]), []string{spec.Value}, MaxCategories
+	}
+	positions := x.Values
+	if c.XScale = x.Scale; c.Kind == Bar || c.Kind == Heatmap || x.Scale == Nominal {
+		c.XScale = Nominal
+		c.Categories, positions = c.categorize(x, MaxCategories)
+	}
+	var lost losses
+	if by.Name == "" {
+		for _, name := range values {
+			c.Series = append(c.Series, Series{Name: name})
+			for row, y := range find(columns, name).Values {
+				c.add(len(c.Series)-1, positions[row], y, &lost)
+			}
+		}
+	} else {
+		names, groups := c.categorize(by, seriesLimit)
+		for _, name := range names {
+			c.Series = append(c.Series, Series{Name: name})
+		}
+		for row, y := range find(columns, values[0]).Values {
+			if group := int(groups[row]); group < len(names) {
+				c.add(group, positions[row], y, &lost)
+			}
+		}
+	}
+	c.Series = slices.DeleteFunc(c.Series, func(s Series) bool { return !slices.ContainsFunc(s.Y, finite) })
+	c.order(&lost)
+	c.NoteMissing(lost.missing, lost.notPositive)
+	if lost.merged > 0 {
+		c.Note("Rows at the same position are summed (%d merged).", lost.merged)
+	}
+	if c.Kind == Bar && x.Scale == Nominal && crowded(c.Categories) {
+		c.Horizontal = true
+	}
+	return c
+}
+
+type losses struct{ missing, notPositive, merged int }
+
+// NoteMissing records how many values had no place on the chart.
+func (c *Chart) NoteMissing(missing, notPositive int) {
+	if missing > 0 {
+		c.Note("Values that are NULL, NaN or infinite are not drawn (%d).", missing)
+	}
+	if notPositive > 0 {
+		c.Note("Values of zero or less have no place on a log scale and are not drawn (%d).", notPositive)
+	}
+}
+
+// categorize returns a column's first distinct labels, and each row's index among all of
+// them. Text keeps the query's order; numbers and dates are sorted.
+func (c *Chart) categorize(column Column, limit int) (names []string, indexes []float64) {
+	rows := make([]int, len(column.Labels))
+	for i := range rows {
+		rows[i] = i
+	}
+	if column.Scale == Temporal || column.Scale == Numeric && c.Kind != Bar {
+		slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(column.Values[a], column.Values[b]) })
+	}
+	seen := map[string]int{}
+	indexes = make([]float64, len(rows))
+	for _, row := range rows {
+		label := column.Labels[row]
+		index, ok := seen[label]
+		if !ok {
+			index, seen[label] = len(names), len(names)
+			names = append(names, cmp.Or(label, NullLabel))
+		}
+		indexes[row] = float64(index)
+	}
+	if len(names) > limit {
+		c.Note("Only the first %d of the %d values of %s are drawn.", limit, len(names), column.Name)
+		names = names[:limit]
+	}
+	if column.Scale == Temporal {
+		ShortenDates(names)
+	}
+	return names, indexes
+}
+
+// ShortenDates drops the time of day, and then the day and month, where no label needs them.
+func ShortenDates(labels []string) {
+	for _, suffix := range []string{" 00:00:00", "-01", "-01"} {
+		if slices.ContainsFunc(labels, func(l string) bool { return l != NullLabel && !strings.HasSuffix(l, suffix) }) {
+			return
+		}
+		for i := range labels {
+			labels[i] = strings.TrimSuffix(labels[i], suffix)
+		}
+	}
+}
+
+func (c *Chart) add(series int, x, y float64, lost *losses) {
+	switch {
+	case c.XScale == Nominal && int(x) >= len(c.Categories):
+		return
+	case !finite(x):
+		lost.missing++
+		return
+	case c.LogX && x <= 0:
+		lost.notPositive++
+		return
+	case !finite(y):
+		lost.missing++
+		y = math.NaN()
+	case c.LogY && y <= 0:
+		lost.notPositive++
+		y = math.NaN()
+	}
+	s := &c.Series[series]
+	s.X, s.Y = append(s.X, x), append(s.Y, y)
+}
+
+// order sorts each series by position. Where marks would hide each other, it sums them.
+func (c *Chart) order(lost *losses) {
+	if c.Kind == Scatter {
+		return
+	}
+	for i, s := range c.Series {
+		points := make([][2]float64, len(s.X))
+		for j := range points {
+			points[j] = [2]float64{s.X[j], s.Y[j]}
+		}
+		slices.SortStableFunc(points, func(a, b [2]float64) int { return cmp.Compare(a[0], b[0]) })
+		s.X, s.Y = s.X[:0], s.Y[:0]
+		for _, point := range points {
+			last := len(s.X) - 1
+			switch {
+			case c.Kind == Line || last < 0 || s.X[last] != point[0]:
+				s.X, s.Y = append(s.X, point[0]), append(s.Y, point[1])
+			case !finite(s.Y[last]):
+				s.Y[last] = point[1]
+			case finite(point[1]):
+				s.Y[last] += point[1]
+				lost.merged++
+			}
+		}
+		c.Series[i] = s
+	}
+}
+
+// crowded reports whether labels are too long to read under vertical bars.
+func crowded(labels []string) bool {
+	const longLabel, lineLength = 12, 100
+	longest := 0
+	for _, label := range labels {
+		longest = max(longest, len([]rune(label)))
+	}
+	return longest > longLabel && longest*len(labels) > lineLength
+}
+
+func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
