@@ -1,0 +1,86 @@
+package render
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/lakebook/lakebook/engine"
+)
+
+// csvEncoder writes results as RFC 4180 has them, with a header and with NULL as an empty
+// field. All else goes to standard error, so that standard output is only data.
+type csvEncoder struct {
+	spreadsheet bool
+	columns     []engine.Column
+	value       []byte
+	results     int
+}
+
+func (e *csvEncoder) begin(out []byte, columns []engine.Column) []byte {
+	if e.results > 0 {
+		out = append(out, '\n')
+	}
+	e.columns = columns
+	for _, column := range columns {
+		out = append(e.appendText(out, []byte(column.Name)), ',')
+	}
+	out[len(out)-1] = '\n'
+	return out
+}
+
+func (e *csvEncoder) rows(out []byte, source rows) []byte {
+	for row := range source.Len() {
+		start := len(out)
+		for column := range e.columns {
+			if e.columns[column].Type.Kind.IsText() {
+				e.value = source.AppendText(e.value[:0], row, column)
+				out = e.appendText(out, e.value)
+			} else {
+				out = source.AppendText(out, row, column)
+			}
+			out = append(out, ',')
+		}
+		if len(out) == start+1 { // A lone NULL would be a blank line, which readers skip.
+			out = append(out[:start], `"",`...)
+		}
+		out[len(out)-1] = '\n'
+	}
+	return out
+}
+
+func (e *csvEncoder) appendText(out, text []byte) []byte {
+	formula := e.spreadsheet && len(text) > 0 && strings.IndexByte("=+-@\t\r", text[0]) >= 0
+	if !formula && !needsQuotes(text) {
+		return append(out, text...)
+	}
+	if out = append(out, '"'); formula {
+		out = append(out, '\'')
+	}
+	return append(append(out, bytes.ReplaceAll(text, []byte(`"`), []byte(`""`))...), '"')
+}
+
+func needsQuotes(text []byte) bool {
+	for _, c := range text {
+		// Some locales' spreadsheets also split fields at semicolons and tabs.
+		if c <= ';' && (c == ',' || c == '"' || c == ';' || c < ' ') {
+			return true
+		}
+	}
+	return false
+}
+
+func (e *csvEncoder) end(out []byte, _ bool) []byte {
+	e.results++
+	return out
+}
+
+func (e *csvEncoder) finish(out []byte, a Answer, _ bool) ([]byte, string) {
+	if a.Table != nil && a.Table.More {
+		return out, rowCount(a.Table.Len(), true) + "\n" + remarks(a)
+	}
+	return out, remarks(a)
+}
+
+func (e *csvEncoder) fail(out []byte, f *Failure, _ bool) ([]byte, string) {
+	return out, f.Error() + "\n"
+}

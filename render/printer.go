@@ -1,0 +1,159 @@
+package render
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/lakebook/lakebook/engine"
+)
+
+// Format is a way for a Printer to write answers.
+type Format string
+
+// The formats.
+const (
+	TableFormat       Format = "table"
+	CSVFormat         Format = "csv"
+	SpreadsheetFormat Format = "spreadsheet" // CSV in which no text can be taken for a formula.
+	JSONFormat        Format = "json"        // One line for each answer.
+)
+
+// Rows are held back until there are this many bytes of them, so that all but a very large
+// result is written whole or not at all.
+const heldBytes = 1 << 20
+
+// encoder appends one answer in some format. A result is begin, rows any number of times,
+// and end; finish or fail comes last, with or without a result before it.
+type encoder interface {
+	begin(out []byte, columns []engine.Column) []byte
+	rows(out []byte, source rows) []byte
+	end(out []byte, more bool) []byte
+	finish(out []byte, a Answer, hadResult bool) (stdout []byte, stderr string)
+	fail(out []byte, f *Failure, hadResult bool) (stdout []byte, stderr string)
+}
+
+// Printer writes answers to a terminal or a pipe, streaming their rows in constant memory.
+// Nothing stays buffered once an answer is complete.
+type Printer struct {
+	stdout, stderr io.Writer
+	encoder        encoder
+	out            []byte
+	begun, written bool // About the current result.
+}
+
+// NewPrinter returns a printer of the given format.
+func NewPrinter(format Format, stdout, stderr io.Writer) (*Printer, error) {
+	p := &Printer{stdout: stdout, stderr: stderr}
+	switch format {
+	case TableFormat:
+		p.encoder = &tableEncoder{}
+	case CSVFormat, SpreadsheetFormat:
+		p.encoder = &csvEncoder{spreadsheet: format == SpreadsheetFormat}
+	case JSONFormat:
+		p.encoder = &jsonEncoder{}
+	default:
+		return nil, fmt.Errorf("unknown format %q: use table, csv, spreadsheet or json", format)
+	}
+	return p, nil
+}
+
+// Rows is an [engine.RowFunc] for the rows of the next answer.
+func (p *Printer) Rows(batch *engine.Batch) error {
+	p.add(batch.Columns(), batch)
+	if len(p.out) < heldBytes {
+		return nil
+	}
+	p.written = true
+	return p.flush()
+}
+
+func (p *Printer) add(columns []engine.Column, source rows) {
+	if !p.begun {
+		p.out, p.begun = p.encoder.begin(p.out, columns), true
+	}
+	p.out = p.encoder.rows(p.out, source)
+}
+
+// Answer completes the answer. Its table holds whatever rows did not go to Rows.
+func (p *Printer) Answer(a Answer) error {
+	if a.Table != nil {
+		p.add(a.Table.Columns, a.Table)
+		p.out = p.encoder.end(p.out, a.Table.More)
+	}
+	return p.complete(p.encoder.finish(p.out, a, p.begun))
+}
+
+// Fail completes the answer with an error, and drops its rows unless some are written already.
+func (p *Printer) Fail(f *Failure) error {
+	if p.written {
+		return p.complete(p.encoder.fail(p.out, f, true))
+	}
+	return p.complete(p.encoder.fail(p.out[:0], f, false))
+}
+
+func (p *Printer) complete(stdout []byte, stderr string) error {
+	p.out, p.begun, p.written = stdout, false, false
+	if err := p.flush(); err != nil || stderr == "" {
+		return err
+	}
+	_, err := io.WriteString(p.stderr, stderr)
+	return err
+}
+
+func (p *Printer) flush() error {
+	_, err := p.stdout.Write(p.out)
+	p.out = p.out[:0]
+	return err
+}
+
+// remarks returns, in whole lines, all of an answer but its table.
+func remarks(a Answer) string {
+	a.Table = nil
+	var out strings.Builder
+	for _, line := range a.Output {
+		out.WriteString(printableLines(line) + "\n")
+	}
+	for _, text := range []string{a.Text(), a.Timing} {
+		if text != "" {
+			out.WriteString(text + "\n")
+		}
+	}
+	return out.String()
+}
+
+// tableEncoder writes answers for people to read.
+type tableEncoder struct{ grid *grid }
+
+func (e *tableEncoder) begin(out []byte, columns []engine.Column) []byte {
+	e.grid = newGrid(columns)
+	return out
+}
+
+func (e *tableEncoder) rows(out []byte, source rows) []byte {
+	// A page is a fixed number of rows, so that the layout does not depend on the batches.
+	const pageRows = 10_000
+	for from := 0; from < source.Len(); {
+		to := min(source.Len(), from+pageRows-e.grid.rows%pageRows)
+		if e.grid.add(source, from, to); e.grid.rows%pageRows == 0 {
+			out = e.grid.appendPage(out)
+		}
+		from = to
+	}
+	return out
+}
+
+func (e *tableEncoder) end(out []byte, more bool) []byte {
+	return e.grid.appendFooter(e.grid.appendPage(out), more)
+}
+
+func (e *tableEncoder) finish(out []byte, a Answer, _ bool) ([]byte, string) {
+	if out = append(out, remarks(a)...); len(out) > 0 {
+		out = append(out, '\n')
+	}
+	return out, ""
+}
+
+func (e *tableEncoder) fail(out []byte, f *Failure, _ bool) ([]byte, string) {
+	return out, f.Error() + "\n"
+}
