@@ -51,7 +51,7 @@ func all() []magic {
 	return []magic{
 		sampleLakeMagic(), credentialMagic(), endpointMagic(), lsMagic(), schemaMagic(),
 		createExternalMagic(), ctasMagic(), tablesMagic(), describeMagic(),
-		explainMagic(), timingMagic(),
+		profileMagic(), plotMagic(), explainMagic(), timingMagic(),
 		assertMagic(), expectErrorMagic(),
 		setMagic(), rowsMagic(), databaseMagic(), memoryMagic(), cacheMagic(), helpMagic(),
 	}

@@ -9,12 +9,12 @@ import (
 
 // The most that one chart shows. A note tells of the rest.
 const (
-	MaxSeries     = 12
-	MaxCategories = 200
+	maxSeries     = 12
+	maxCategories = 200
 )
 
-// NullLabel names the category or series of the rows that have none.
-const NullLabel = "(null)"
+// nullLabel names the category or series of the rows that have none.
+const nullLabel = "(null)"
 
 // New returns a chart with no data, labelled by the columns of a resolved spec.
 func New(spec Spec) *Chart {
@@ -29,14 +29,14 @@ func New(spec Spec) *Chart {
 func FromColumns(spec Spec, columns []Column) *Chart {
 	c := New(spec)
 	x, by, values := find(columns, spec.X), find(columns, spec.By), spec.Y
-	seriesLimit := MaxSeries
+	seriesLimit := maxSeries
 	if c.Kind == Heatmap {
-		by, values, seriesLimit = find(columns, spec.Y[0]), []string{spec.Value}, MaxCategories
+		by, values, seriesLimit = find(columns, spec.Y[0]), []string{spec.Value}, maxCategories
 	}
 	positions := x.Values
 	if c.XScale = x.Scale; c.Kind == Bar || c.Kind == Heatmap || x.Scale == Nominal {
 		c.XScale = Nominal
-		c.Categories, positions = c.categorize(x, MaxCategories)
+		c.Categories, positions = c.categorize(x, maxCategories)
 	}
 	var lost losses
 	if by.Name == "" {
@@ -98,7 +98,7 @@ func (c *Chart) categorize(column Column, limit int) (names []string, indexes []
 		index, ok := seen[label]
 		if !ok {
 			index, seen[label] = len(names), len(names)
-			names = append(names, cmp.Or(label, NullLabel))
+			names = append(names, cmp.Or(label, nullLabel))
 		}
 		indexes[row] = float64(index)
 	}
@@ -107,15 +107,15 @@ func (c *Chart) categorize(column Column, limit int) (names []string, indexes []
 		names = names[:limit]
 	}
 	if column.Scale == Temporal {
-		ShortenDates(names)
+		shortenDates(names)
 	}
 	return names, indexes
 }
 
-// ShortenDates drops the time of day, and then the day and month, where no label needs them.
-func ShortenDates(labels []string) {
+// shortenDates drops the time of day, and then the day and month, where no label needs them.
+func shortenDates(labels []string) {
 	for _, suffix := range []string{" 00:00:00", "-01", "-01"} {
-		if slices.ContainsFunc(labels, func(l string) bool { return l != NullLabel && !strings.HasSuffix(l, suffix) }) {
+		if slices.ContainsFunc(labels, func(l string) bool { return l != nullLabel && !strings.HasSuffix(l, suffix) }) {
 			return
 		}
 		for i := range labels {

@@ -10,6 +10,8 @@ import (
 	"bytes"
 	"fmt"
 	"image/png"
+	"slices"
+	"strings"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -71,6 +73,25 @@ func (c *Chart) Note(format string, args ...any) {
 
 // Empty reports whether there is nothing to draw.
 func (c *Chart) Empty() bool { return len(c.Series) == 0 && len(c.Boxes) == 0 }
+
+// Describe says in a line what the chart shows, for readers who cannot see it.
+func (c *Chart) Describe() string {
+	values, by := c.Y, []string{c.X, c.By}
+	switch c.Kind {
+	case Histogram:
+		values, by = []string{c.X}, []string{c.By}
+	case Heatmap:
+		values, by = []string{c.Value}, []string{c.X, c.Y[0]}
+	}
+	text := fmt.Sprintf("Chart (%s) of %s", c.Kind, strings.Join(values, ", "))
+	if by = slices.DeleteFunc(by, func(name string) bool { return name == "" }); len(by) > 0 {
+		text += " by " + strings.Join(by, " and ")
+	}
+	if c.Title != "" {
+		text += ": " + c.Title
+	}
+	return text
+}
 
 const (
 	pixel   = vg.Inch / 96

@@ -107,7 +107,9 @@ func (m marks) Plot(canvas draw.Canvas, p *plot.Plot) {
 		}
 	}
 	for i, box := range m.Boxes {
-		pen.box(float64(i), min(0.3, 0.1*float64(len(m.Boxes))), box)
+		if finite(box.Median) {
+			pen.box(float64(i), min(0.3, 0.1*float64(len(m.Boxes))), box)
+		}
 	}
 }
 

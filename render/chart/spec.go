@@ -27,7 +27,7 @@ type Spec struct {
 type Column struct {
 	Name   string
 	Scale  Scale
-	Values []float64 // Unless the scale is Nominal.
+	Values []float64 // Of no meaning if the scale is Nominal.
 	Labels []string
 }
 
@@ -240,7 +240,7 @@ func (p *picker) takeAxis() string {
 func (p *picker) takeFew() string {
 	return p.takeFirst(func(c Column) bool {
 		n := distinct(c.Labels)
-		return c.Scale == Nominal && (n <= MaxSeries || n <= len(c.Labels)/2)
+		return c.Scale == Nominal && (n <= maxSeries || n <= len(c.Labels)/2)
 	})
 }
 

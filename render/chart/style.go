@@ -35,7 +35,7 @@ func faded(c color.NRGBA, opacity float64) color.NRGBA {
 // seriesColor is Okabe and Ito's palette, which colour-blind readers can tell apart,
 // followed by four of Paul Tol's muted colours.
 func seriesColor(i int) color.NRGBA {
-	palette := [MaxSeries]uint32{
+	palette := [maxSeries]uint32{
 		0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00, 0xf0e442, 0x000000,
 		0x332288, 0x999933, 0x882255, 0x999999,
 	}

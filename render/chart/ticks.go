@@ -8,8 +8,8 @@ import (
 	"gonum.org/v1/plot"
 )
 
-// RoundStep returns the least of 1, 2 or 5 times a power of ten that is at least rough.
-func RoundStep(rough float64) float64 {
+// roundStep returns the least of 1, 2 or 5 times a power of ten that is at least rough.
+func roundStep(rough float64) float64 {
 	power := math.Pow10(int(math.Floor(math.Log10(rough))))
 	for _, multiple := range []float64{1, 2, 5} {
 		if multiple*power >= rough {
@@ -21,7 +21,7 @@ func RoundStep(rough float64) float64 {
 
 // linearTicks marks about count round values, whole ones only if whole is set.
 func linearTicks(low, high float64, count int, whole bool) (ticks []plot.Tick) {
-	step := RoundStep(high/float64(count) - low/float64(count))
+	step := roundStep(high/float64(count) - low/float64(count))
 	if whole {
 		step = max(step, 1)
 	}
@@ -74,46 +74,62 @@ func logTicks(low, high float64, count int) (ticks []plot.Tick) {
 	return ticks
 }
 
+const (
+	minute = 60
+	hour   = 60 * minute
+	day    = 24 * hour
+	month  = 365.25 * day / 12
+)
+
+// roundDuration returns a round number of seconds that is at least rough. Beyond a day it is
+// whole weeks, so that every bin of that width has the same days of the week.
+func roundDuration(rough float64) float64 {
+	for _, step := range []float64{1, 2, 5, 15, 30, minute, 2 * minute, 5 * minute, 15 * minute, 30 * minute,
+		hour, 3 * hour, 6 * hour, 12 * hour, day, 2 * day} {
+		if step >= rough {
+			return step
+		}
+	}
+	return 7 * day * math.Ceil(rough/(7*day))
+}
+
 // timeTicks marks at most count round moments, given in seconds since 1970.
 func timeTicks(low, high float64, count int) (ticks []plot.Tick) {
-	const minute, hour, day, month = 60, 3600, 86400, 86400 * 365.25 / 12
 	rough := (high - low) / float64(count)
-	add := func(at time.Time, layout string) {
-		if value := float64(at.Unix()); value >= low && value <= high {
-			ticks = append(ticks, plot.Tick{Value: value, Label: at.Format(layout)})
-		}
+	if rough > 14*day {
+		return calendarTicks(low, high, count, rough/month)
 	}
-	for _, step := range []float64{1, 2, 5, 15, 30, minute, 2 * minute, 5 * minute, 15 * minute, 30 * minute,
-		hour, 3 * hour, 6 * hour, 12 * hour, day, 2 * day, 7 * day, 14 * day} {
-		if step < rough {
-			continue
+	step, lastDay := roundDuration(rough), 0
+	for value := math.Ceil(low/step) * step; value <= high; value += step {
+		at, layout := time.Unix(int64(value), 0).UTC(), "15:04"
+		if step < minute {
+			layout = time.TimeOnly
 		}
-		var lastDay int
-		for value := math.Ceil(low/step) * step; value <= high; value += step {
-			at, layout := time.Unix(int64(value), 0).UTC(), "15:04"
-			if step < minute {
-				layout = time.TimeOnly
-			}
-			if step >= day {
-				layout = time.DateOnly
-			} else if at.YearDay() != lastDay {
-				layout += "\n" + time.DateOnly
-			}
-			add(at, layout)
-			lastDay = at.YearDay()
+		if step >= day {
+			layout = time.DateOnly
+		} else if at.YearDay() != lastDay {
+			layout += "\n" + time.DateOnly
 		}
-		return ticks
+		ticks, lastDay = append(ticks, plot.Tick{Value: value, Label: at.Format(layout)}), at.YearDay()
 	}
-	months, layout := 12*int(max(1, RoundStep(rough/month/12))), "2006"
+	return ticks
+}
+
+// calendarTicks marks the starts of months or years that are at least roughMonths apart.
+func calendarTicks(low, high float64, count int, roughMonths float64) (ticks []plot.Tick) {
+	months, layout := 12*int(max(1, roundStep(roughMonths/12))), "2006"
 	for _, step := range []int{6, 3, 2, 1} {
-		if float64(step)*month >= rough {
+		if float64(step) >= roughMonths {
 			months, layout = step, "Jan 2006"
 		}
 	}
 	start := time.Unix(int64(low), 0).UTC()
 	first := (start.Year()*12 + int(start.Month()) - 1) / months * months
 	for i := range count + 2 {
-		add(time.Date(0, time.Month(1+first+i*months), 1, 0, 0, 0, 0, time.UTC), layout)
+		at := time.Date(0, time.Month(1+first+i*months), 1, 0, 0, 0, 0, time.UTC)
+		if value := float64(at.Unix()); value >= low && value <= high {
+			ticks = append(ticks, plot.Tick{Value: value, Label: at.Format(layout)})
+		}
 	}
 	return ticks
 }

@@ -1,0 +1,157 @@
+package magics
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lakebook/lakebook/engine"
+	"github.com/lakebook/lakebook/render"
+	"github.com/lakebook/lakebook/render/chart"
+)
+
+const (
+	profileBins      = 10
+	exactDistinctMax = 1_000_000 // With more rows than this, distinct values are estimated.
+	profiledAtOnce   = 80        // Columns, so that a query's own stay within SQL's limit.
+)
+
+func profileMagic() magic {
+	return magic{
+		name: "profile", usage: "TABLE|QUERY", max: 1, takes: tableOrQuery,
+		summary: "Summarise each column: its NULLs, distinct values, range, mean and distribution",
+		example: "%profile bronze",
+		define:  withoutOptions((*call).profile),
+	}
+}
+
+func (c *call) profile() (render.Answer, error) {
+	subject := c.body
+	if len(c.args) > 0 {
+		table, err := c.table(c.args[0])
+		if err != nil {
+			return render.Answer{}, err
+		}
+		subject = generated("SELECT * FROM " + quoted(table.Name))
+	}
+	columns, err := c.describe(subject)
+	if err != nil {
+		return render.Answer{}, err
+	}
+	table := render.NewTable("COLUMN_NAME", "DATA_TYPE", "NULLS", "DISTINCT_VALUES", "MIN", "MAX", "MEAN", "HISTOGRAM").Numeric(2, 3, 6)
+	var rows int64
+	for some := range slices.Chunk(columns, profiledAtOnce) {
+		if rows, err = c.profileColumns(subject, some, table); err != nil {
+			return render.Answer{}, err
+		}
+	}
+	answer := render.Answer{Message: fmt.Sprintf("Profile of %s.", render.Count(rows, "row")), Table: table}
+	if rows > exactDistinctMax {
+		answer.Notes = []string{"With this many rows, the numbers of distinct values are estimates."}
+	}
+	return answer, nil
+}
+
+// profileColumns adds a row to table for each column. It takes two passes, since the bins
+// depend on the ranges.
+func (c *call) profileColumns(subject source, columns []engine.Column, table *render.Table) (rows int64, err error) {
+	type figures struct{ nulls, min, max, low, high, mean, distinct int }
+	var first, second aggregates
+	at := make([]figures, len(columns))
+	count := first.add("COUNT(*)")
+	for i, column := range columns {
+		name, value := quoted(column.Name), "TO_BINARY_DOUBLE(NULL)"
+		if scaleOf(column) != chart.Nominal {
+			value = position(column)
+		}
+		at[i] = figures{
+			nulls: first.add("COUNT(*) - COUNT(%s)", name), min: first.add("MIN(%s)", name), max: first.add("MAX(%s)", name),
+			low: first.add("MIN(%s)", value), high: first.add("MAX(%s)", value), mean: first.add("AVG(%s)", value),
+		}
+	}
+	if err := first.run(c, subject); err != nil {
+		return 0, err
+	}
+	rows = int64(first.number(count))
+	distinct := "COUNT(DISTINCT %s)"
+	if rows > exactDistinctMax {
+		distinct = "APPROX_COUNT_DISTINCT(%s)"
+	}
+	bins := make([][]int, len(columns))
+	for i, column := range columns {
+		at[i].distinct = second.add(distinct, quoted(column.Name))
+		low, high := first.number(at[i].low), first.number(at[i].high)
+		for bin := 0; bin < profileBins && low < high; bin++ {
+			share := float64(bin) / profileBins
+			bins[i] = append(bins[i], second.add("COUNT(CASE WHEN %s >= %s THEN 1 END)", position(column), double(low*(1-share)+high*share)))
+		}
+	}
+	if err := second.run(c, subject); err != nil {
+		return 0, err
+	}
+	for i, column := range columns {
+		mean := ""
+		if value := first.number(at[i].mean); column.Type.Kind.IsNumeric() && !math.IsNaN(value) {
+			mean = significant(value)
+		}
+		table.Add(column.Name, column.Type.String(), first.text(at[i].nulls), second.text(at[i].distinct),
+			abridged(first.text(at[i].min)), abridged(first.text(at[i].max)), mean, second.sparkline(bins[i]))
+	}
+	return rows, nil
+}
+
+// aggregates is a query of one row, built a column at a time.
+type aggregates struct {
+	selected []string
+	result   []chart.Column
+}
+
+// add selects an expression, and returns its index in the result.
+func (a *aggregates) add(format string, args ...any) int {
+	a.selected = append(a.selected, fmt.Sprintf(format, args...))
+	return len(a.selected) - 1
+}
+
+func (a *aggregates) run(c *call, subject source) (err error) {
+	a.result, _, err = c.readColumns(subject.within("SELECT "+strings.Join(a.selected, ", ")+" FROM (", "\n)"), 1)
+	return err
+}
+
+func (a *aggregates) text(i int) string    { return a.result[i].Labels[0] }
+func (a *aggregates) number(i int) float64 { return a.result[i].Values[0] }
+
+// sparkline draws bins from the counts of values at or above each one's lower edge. An empty
+// bin is a dot, so that it differs from a nearly empty one.
+func (a *aggregates) sparkline(atOrAbove []int) string {
+	counts, most := make([]float64, len(atOrAbove)), 1.0
+	for bin, i := range atOrAbove {
+		if counts[bin] = a.number(i); bin+1 < len(counts) {
+			counts[bin] -= a.number(atOrAbove[bin+1])
+		}
+		most = max(most, counts[bin])
+	}
+	levels, line := []rune("·▁▂▃▄▅▆▇█"), ""
+	for _, count := range counts {
+		line += string(levels[int(math.Ceil(max(count, 0)/most*8))])
+	}
+	return cmp.Or(line, "-")
+}
+
+// significant writes a mean to six digits, but keeps its whole part entire.
+func significant(value float64) string {
+	if size := math.Abs(value); size >= 1e6 && size < 1e21 {
+		return strconv.FormatFloat(value, 'f', 0, 64)
+	}
+	return strconv.FormatFloat(value, 'g', 6, 64)
+}
+
+func abridged(text string) string {
+	const longest = 42 // Any NUMBER's digits fit.
+	if runes := []rune(text); len(runes) > longest {
+		return string(runes[:longest-1]) + "…"
+	}
+	return text
+}

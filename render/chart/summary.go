@@ -1,0 +1,89 @@
+package chart
+
+import (
+	"math"
+	"slices"
+)
+
+// Spread describes the values of a histogram, before they are counted.
+type Spread struct {
+	Count    int
+	Min, Max float64
+	Whole    bool // They are all integers.
+}
+
+// Bins are a histogram's equal intervals. On a log scale they are intervals of log10.
+type Bins struct {
+	Start, Width float64
+	Count        int
+}
+
+// ChooseBins returns exactly count bins over the values or, if count is 0, bins of a round
+// width, and more of them for more values.
+func (c *Chart) ChooseBins(s Spread, count int) Bins {
+	if c.LogX {
+		s.Min, s.Max, s.Whole = math.Log10(s.Min), math.Log10(s.Max), false
+	}
+	if s.Max-s.Min <= max(math.Abs(s.Max)*1e-12, 1e-300) {
+		width := max(1, math.Abs(s.Min)*1e-6)
+		return Bins{s.Min - width/2, width, 1}
+	}
+	if count > 0 {
+		return Bins{s.Min, s.Max/float64(count) - s.Min/float64(count), count}
+	}
+	most := min(max(3*math.Cbrt(float64(s.Count)), 10), 80)
+	rough := s.Max/most - s.Min/most
+	width := roundStep(rough)
+	if c.XScale == Temporal {
+		width = roundDuration(rough)
+	} else if s.Whole && width <= 1 { // Each integer gets a bin of its own, centred on it.
+		return Bins{s.Min - 0.5, 1, int(s.Max-s.Min) + 1}
+	}
+	first := math.Floor(s.Min / width)
+	return Bins{first * width, width, int(math.Floor(s.Max/width+1e-9)-first) + 1}
+}
+
+// FillBins gives a histogram its counts, which are rows of a series' label, a bin's index
+// and how many values fell in that bin. The last bin includes its upper edge.
+func (c *Chart) FillBins(bins Bins, by Column, indexes, counts []float64) {
+	edges := make([]float64, bins.Count+1)
+	for i := range edges {
+		if edges[i] = bins.Start + float64(i)*bins.Width; c.LogX {
+			edges[i] = math.Pow(10, edges[i])
+		}
+	}
+	by.Name = c.By
+	names, groups := c.categorize(by, maxSeries)
+	for _, name := range names {
+		c.Series = append(c.Series, Series{name, edges, slices.Repeat([]float64{math.NaN()}, bins.Count)})
+	}
+	for row, count := range counts {
+		if group := int(groups[row]); group < len(names) {
+			bin := &c.Series[group].Y[min(max(int(indexes[row]), 0), bins.Count-1)]
+			if finite(*bin) {
+				count += *bin
+			}
+			*bin = count
+		}
+	}
+}
+
+// FillBoxes gives a box chart one summary for each row of x, in order. A category with no
+// values has a summary of NaNs, and keeps its place.
+func (c *Chart) FillBoxes(x Column, boxes []Summary) {
+	if !slices.ContainsFunc(boxes, func(box Summary) bool { return finite(box.Median) }) {
+		return
+	}
+	x.Name = c.X
+	names, positions := c.categorize(x, maxCategories)
+	c.Categories, c.Boxes = names, make([]Summary, len(names))
+	for row, at := range positions {
+		if int(at) < len(names) {
+			c.Boxes[int(at)] = boxes[row]
+		}
+	}
+	if c.X == "" {
+		c.Categories[0] = "All rows"
+	}
+	c.Horizontal = c.Horizontal || crowded(names)
+}
