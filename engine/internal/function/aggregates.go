@@ -50,6 +50,7 @@ func aggregateFunctions() []Declaration {
 		{Name: "COVAR_SAMP", Params: "y, x", forms: paired, Summary: "The sample covariance.", Example: "ROUND(COVAR_SAMP(n * n, n), 3)"},
 		{Name: "COVAR_POP", Params: "y, x", forms: paired, Summary: "The population covariance.", Example: "ROUND(COVAR_POP(n * n, n), 3)"},
 		{Name: "GROUPING", Params: "key", Class: SyntaxClass, Summary: "1 in a row that totals over the key, in ROLLUP, CUBE or GROUPING SETS, and otherwise 0."},
+		{Name: "GROUP_ID", Class: SyntaxClass, Summary: "How many earlier grouping sets are the same as this row's."},
 		{Name: "GROUPING_ID", Params: "key, ...", Class: SyntaxClass, Summary: "The GROUPING of each key, as the bits of one number."},
 	})
 }

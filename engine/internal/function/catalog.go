@@ -47,8 +47,8 @@ func (d *Declaration) Signature() string {
 	return d.Name + "(" + d.Params + ")"
 }
 
-// accepts reports whether Params allows n arguments.
-func (d *Declaration) accepts(n int) bool {
+// Accepts reports whether Params allows n arguments.
+func (d *Declaration) Accepts(n int) bool {
 	count := func(params string) int {
 		return len(strings.FieldsFunc(params, func(r rune) bool { return strings.ContainsRune("[], .", r) }))
 	}

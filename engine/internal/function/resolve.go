@@ -41,7 +41,7 @@ func (e Env) Resolve(call Call) (*Scalar, error) {
 			return nil, sqlerr.New(sqlerr.InvalidStatement, "%s does not take DEFAULT ... ON CONVERSION ERROR", d.Name)
 		}
 	}
-	if !d.accepts(count) {
+	if !d.Accepts(count) {
 		return nil, sqlerr.New(wrongArgumentCount, "invalid number of arguments for %s", d.Name).WithHint("Write %s.", d.Signature())
 	}
 	r := &request{Env: e, Call: call, declaration: d}

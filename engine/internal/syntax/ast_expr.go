@@ -17,8 +17,9 @@ func (p Place) Span() sqlerr.Span { return p.At }
 // Ident is one name. An absent name is the zero Ident.
 type Ident struct {
 	Place
-	Name   string // In upper case, unless it was quoted.
-	Quoted bool
+	Name     string // In upper case, unless it was quoted.
+	Spelling string // In the case in which it was typed, as the keys of JSON need.
+	Quoted   bool
 }
 
 // Expr is a value or a condition.

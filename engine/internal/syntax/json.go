@@ -44,15 +44,7 @@ func (p *parser) jsonMember() (key, value Expr) {
 		p.missing("VALUE")
 		return key, key
 	}
-	return &Literal{column.Place, TextLiteral, p.asWritten(column.Parts[len(column.Parts)-1])}, column
-}
-
-// asWritten gives a name in the case in which it was typed, as JSON's keys need.
-func (p *parser) asWritten(name Ident) string {
-	if name.Quoted {
-		return name.Name
-	}
-	return p.text[name.At.Start:name.At.End]
+	return &Literal{column.Place, TextLiteral, column.Parts[len(column.Parts)-1].Spelling}, column
 }
 
 // formatJSON reads FORMAT JSON, which says that the text e is JSON and is not to be quoted.
@@ -178,7 +170,7 @@ func (p *parser) jsonColumn() JSONColumn {
 		column.Kind = JSONQueryColumn
 	}
 	p.jsonOptions(&column.Options)
-	column.Path = "$." + strconv.Quote(p.asWritten(column.Name))
+	column.Path = "$." + strconv.Quote(column.Name.Spelling)
 	if p.accept("PATH") {
 		column.Path = p.textLiteral()
 	}

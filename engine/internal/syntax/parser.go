@@ -273,7 +273,10 @@ func (p *parser) anyIdent() Ident {
 		p.unexpected(sqlerr.InvalidIdentifier, "invalid identifier")
 	}
 	t := p.next()
-	return Ident{Place: Place{t.Span}, Name: t.Text, Quoted: t.Kind == QuotedToken}
+	if t.Kind == QuotedToken {
+		return Ident{Place: Place{t.Span}, Name: t.Text, Spelling: t.Text, Quoted: true}
+	}
+	return Ident{Place: Place{t.Span}, Name: t.Text, Spelling: p.text[t.Start:t.End]}
 }
 
 func (p *parser) objectName() ObjectName {

@@ -1,0 +1,77 @@
+package bind
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/lakebook/lakebook/engine/internal/plan"
+	"github.com/lakebook/lakebook/engine/internal/syntax"
+	"github.com/lakebook/lakebook/engine/sqlerr"
+	"github.com/lakebook/lakebook/engine/types"
+)
+
+// values binds a table value constructor.
+func (b *binder) values(v *syntax.Values, outer *scope) (r *relation, err error) {
+	columns := make([]*plan.Column, len(v.Rows[0].Items))
+	tuples, subqueries := make([][]plan.Expr, len(v.Rows)), make([]steps, len(v.Rows))
+	for i, row := range v.Rows {
+		if err := checkCount(len(row.Items), len(columns), row.At); err != nil {
+			return nil, err
+		}
+		c := &clause{binder: b, name: "VALUES", scope: outer.inner(nil), steps: &subqueries[i]}
+		if tuples[i], err = mapAll(row.Items, c.expr); err != nil {
+			return nil, err
+		}
+	}
+	for i := range columns {
+		at := func(row int) sqlerr.Span { return v.Rows[row].Items[i].Span() }
+		if columns[i], err = b.unify("COLUMN"+strconv.Itoa(i+1), tuples, i, at); err != nil {
+			return nil, err
+		}
+	}
+	return valueRows(columns, tuples, subqueries), nil
+}
+
+// valueRows is a Values node if no tuple uses a column, and otherwise a union of the tuples,
+// each over its own subqueries.
+func valueRows(columns []*plan.Column, tuples [][]plan.Expr, subqueries []steps) *relation {
+	fields, names := make([]field, len(columns)), make([]string, len(columns))
+	for i, column := range columns {
+		fields[i], names[i] = field{name: column.Name, column: column}, column.Name
+	}
+	if !slices.ContainsFunc(tuples, func(tuple []plan.Expr) bool { return slices.ContainsFunc(tuple, usesColumns) }) {
+		return &relation{&plan.Values{Columns: columns, Tuples: tuples}, fields}
+	}
+	union := &plan.UnionAll{Columns: columns}
+	for i, tuple := range tuples {
+		union.Branches = append(union.Branches, project(subqueries[i].over(oneRow()), names, tuple).branch())
+	}
+	return &relation{union, fields}
+}
+
+// unify converts item i of every tuple to one type, and returns a column of that type.
+func (b *binder) unify(name string, tuples [][]plan.Expr, i int, at func(row int) sqlerr.Span) (column *plan.Column, err error) {
+	column = newColumn(name, types.Type{})
+	for row, tuple := range tuples {
+		if column.Typ, err = unionType(column.Typ, tuple[i].Type(), at(row)); err != nil {
+			return nil, err
+		}
+	}
+	for row, tuple := range tuples {
+		if tuple[i], err = b.convert(tuple[i], column.Typ, at(row)); err != nil {
+			return nil, err
+		}
+	}
+	return column, nil
+}
+
+// checkCount compares a number of values with the number of places for them.
+func checkCount(got, want int, at sqlerr.Span) error {
+	switch {
+	case got > want:
+		return sqlerr.At(at, tooManyValues, "too many values: %d for %d", got, want)
+	case got < want:
+		return sqlerr.At(at, notEnoughValues, "not enough values: %d for %d", got, want)
+	}
+	return nil
+}
