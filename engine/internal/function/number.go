@@ -9,7 +9,7 @@ import (
 func numberFunctions() []Declaration {
 	const (
 		withDecimals = "x [, decimals]"
-		orDate       = " Of a datetime, the second argument is a [unit](#units)."
+		orDate       = " Of a datetime, the second argument is a unit such as 'MM' or 'HH24'."
 	)
 	bitwise := func(operation func(a, b uint64) uint64) []form {
 		return []form{takes(number, number).gives(number, exactly(nil, onBits(operation)))}
