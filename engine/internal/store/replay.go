@@ -4,8 +4,10 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"slices"
 
 	"github.com/lakebook/lakebook/engine/internal/store/disk"
+	"github.com/lakebook/lakebook/engine/sqlerr"
 )
 
 // catchUp reads what other processes have committed. It takes no lock that they could hold.
@@ -175,7 +177,7 @@ func (s *Store) recover() error {
 		return err
 	}
 	if s.log == nil {
-		return writeError(s.checkpoint())
+		return s.create()
 	}
 	size, err := s.log.Size()
 	if err != nil || size == s.log.end {
@@ -198,6 +200,19 @@ func (s *Store) recover() error {
 		return writeError(err)
 	}
 	return s.catchUp()
+}
+
+// create starts a database's first log, unless the folder holds the segments of one that is lost.
+func (s *Store) create() error {
+	names, err := s.folder.List()
+	if err != nil {
+		return readError(err)
+	}
+	if slices.ContainsFunc(names, isSegmentFile) {
+		return sqlerr.New(damagedFile, "the database in %s has segments, but its log is missing", s.path).
+			WithHint("Restore the folder from a copy. Nothing in it has been touched.")
+	}
+	return writeError(s.checkpoint())
 }
 
 // needsRecovery reports whether the database is new, or a crash may have left something in it.

@@ -62,24 +62,28 @@ func (s *tableSource) Estimate(_ context.Context, columns []int, filter source.F
 			estimate.Columns[i].Distinct = estimate.Rows
 			continue
 		}
-		column := &estimate.Columns[i]
+		estimate.Columns[i].Min, estimate.Columns[i].Max = t.withParts(parts).Extremes(position)
 		for _, p := range parts {
 			if b := p.block(t.Schema.Columns[position].ID); b != nil {
 				estimate.Bytes += b.bytes
-				widen(column, b.bounds)
 			}
 		}
 	}
 	return estimate, nil
 }
 
-func widen(column *source.ColumnEstimate, b source.Bounds) {
-	if types.Compare(b.Min, column.Min) < 0 {
-		column.Min = b.Min
+// Extremes returns about the least and the greatest value of the column at a position.
+func (t *Table) Extremes(position int) (least, greatest types.Value) {
+	for _, p := range t.parts {
+		b := t.bounds(p, position)
+		if types.Compare(b.Min, least) < 0 {
+			least = b.Min
+		}
+		if greatest.IsNull() || !b.Max.IsNull() && types.Compare(b.Max, greatest) > 0 {
+			greatest = b.Max
+		}
 	}
-	if column.Max.IsNull() || !b.Max.IsNull() && types.Compare(b.Max, column.Max) > 0 {
-		column.Max = b.Max
-	}
+	return least, greatest
 }
 
 // morsel is rows [from, to) of a part or, if listed is not nil, of that list of its rows.

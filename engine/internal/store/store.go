@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"errors"
 	"io"
 	"sync"
 	"sync/atomic"
@@ -53,7 +52,8 @@ func Open(folder disk.Folder, path string, budget *mem.Budget) (*Store, error) {
 	s := Temporary(budget)
 	s.folder, s.path = folder, path
 	if err := s.open(); err != nil {
-		return nil, errors.Join(err, s.Close())
+		s.Close()
+		return nil, err
 	}
 	return s, nil
 }
@@ -69,7 +69,7 @@ func (s *Store) open() error {
 }
 
 // Close closes the database, whose transactions must have ended.
-func (s *Store) Close() error {
+func (s *Store) Close() {
 	s.logMu.Lock()
 	defer s.logMu.Unlock()
 	s.publish(emptyState())
@@ -78,7 +78,6 @@ func (s *Store) Close() error {
 	}
 	s.pin()
 	s.unpin()
-	return nil
 }
 
 // snapshot returns the newest commit.
