@@ -13,7 +13,7 @@ func (c *clause) call(e *syntax.Call) (plan.Expr, error) {
 	d := function.Lookup(name)
 	if d == nil {
 		at := sqlerr.Span{Start: e.Name[0].At.Start, End: e.Name[len(e.Name)-1].At.End}
-		return nil, sqlerr.At(at, sqlerr.InvalidIdentifier, "%s: invalid identifier", quoted(e.Name)).Suggest(name, function.Names())
+		return nil, sqlerr.Place(function.Unknown(name), at)
 	}
 	if err := checkClauses(e, d); err != nil {
 		return nil, err

@@ -20,6 +20,7 @@ const (
 // Declaration is all that there is to know about a function.
 type Declaration struct {
 	Name    string
+	Aliases string // Other names for it, between blanks.
 	Params  string // As help shows them. Brackets mark optional ones, and "..." any number more.
 	Syntax  string // How a call is written, if not as Name(Params).
 	Summary string
@@ -84,6 +85,9 @@ var loadCatalog = sync.OnceValue(func() catalog {
 			d := &topic.declarations[i]
 			if d.Topic, c.byName[d.Name] = topic.name, d; d.Topic != "" {
 				c.documented = append(c.documented, d)
+			}
+			for alias := range strings.FieldsSeq(d.Aliases) {
+				c.byName[alias] = d
 			}
 		}
 	}

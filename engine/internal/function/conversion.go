@@ -29,7 +29,7 @@ func conversionFunctions() []Declaration {
 			Example: "VALIDATE_CONVERSION('2024-02-30' AS DATE)", handlesNull: true, resolve: resolveValidation,
 		},
 		{
-			Name: "TO_CHAR", Params: modelled, Summary: "A number or a datetime as text, by a format model.",
+			Name: "TO_CHAR", Aliases: "TO_NCHAR TO_CLOB", Params: modelled, Summary: "A number or a datetime as text, by a format model.",
 			Example: "TO_CHAR(DATE '2024-03-05', 'FMDay, DD Month YYYY')",
 			forms: []form{
 				takes(varchar).gives(varchar, pure(identity)),

@@ -93,8 +93,8 @@ func randomCall(random *rand.Rand, d *Declaration) Call {
 func TestBatchesAgreeWithPlainRows(t *testing.T) {
 	const rows = 5
 	env := Env{Now: time.Unix(17e8, 0)}
-	for _, d := range loadCatalog().byName {
-		if d.Class != ScalarClass || d.volatile {
+	for name, d := range loadCatalog().byName {
+		if name != d.Name || d.Class != ScalarClass || d.volatile {
 			continue
 		}
 		random, kernels, compared := rand.New(rand.NewPCG(1, uint64(len(d.Summary)))), map[string]Kernel{}, 0

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/lakebook/lakebook/engine/internal/function/decmath"
+	"github.com/lakebook/lakebook/engine/types"
 )
 
 func numberFunctions() []Declaration {
@@ -11,6 +12,10 @@ func numberFunctions() []Declaration {
 		withDecimals = "x [, decimals]"
 		orDate       = " Of a datetime, the second argument is a unit such as 'MM' or 'HH24'."
 	)
+	special := func(name string, kind types.Kind, f float64) Declaration {
+		value := constant(func(*request) types.Value { return types.Value{Kind: kind, Float: f} })
+		return Declaration{Name: name, Bare: true, forms: []form{takes().gives(kind, value)}, Summary: "A constant.", Example: name}
+	}
 	bitwise := func(operation func(a, b uint64) uint64) []form {
 		return []form{takes(number, number).gives(number, exactly(nil, onBits(operation)))}
 	}
@@ -22,14 +27,14 @@ func numberFunctions() []Declaration {
 			Summary: "Rounds half away from zero. With `decimals`, the result is a NUMBER." + orDate, Example: "ROUND(1.005, 2)"},
 		{Name: "TRUNC", Params: withDecimals, forms: towardZero.forms(), Summary: "Rounds toward zero." + orDate, Example: "TRUNC(DATE '2024-05-17', 'Q')"},
 		{Name: "FLOOR", Params: withDecimals, forms: down.forms(), Summary: "Rounds down." + orDate, Example: "FLOOR(-1.5)"},
-		{Name: "CEIL", Params: withDecimals, forms: up.forms(), Summary: "Rounds up." + orDate, Example: "CEIL(-1.5)"},
+		{Name: "CEIL", Aliases: "CEILING", Params: withDecimals, forms: up.forms(), Summary: "Rounds up." + orDate, Example: "CEIL(-1.5)"},
 		{Name: "ROUND_TIES_TO_EVEN", Params: withDecimals, forms: []form{takes(number, number).gives(number, halfEven.toDecimals)},
 			Summary: "Rounds a half to the even neighbour.", Example: "ROUND_TIES_TO_EVEN(2.5)"},
 		{Name: "MOD", Params: "a, b", Summary: "The remainder of a / b, with the sign of a; a itself if b is 0.", Example: "MOD(-11, 4)",
 			forms: []form{takes(number, number).gives(number, exactly(moduloInts, decimalModulo)), onDoubles(floatModulo)}},
 		{Name: "REMAINDER", Params: "a, b", Summary: "a less the nearest multiple of b.", Example: "REMAINDER(11, 4)",
 			forms: []form{takes(number, number).gives(number, exactly(nil, decimalRemainder)), onDoubles(math.Remainder)}},
-		{Name: "POWER", Params: "x, y", Summary: "x to the power y.", Example: "POWER(2, 100)",
+		{Name: "POWER", Aliases: "POW", Params: "x, y", Summary: "x to the power y.", Example: "POWER(2, 100)",
 			forms: []form{takes(number, number).gives(number, exactly(powerInts, decimalPower)), onDoubles(floatPower)}},
 		{Name: "SQRT", Params: "x", forms: realForms(decmath.Sqrt, math.Sqrt, notNegative), Summary: "The square root.", Example: "SQRT(2)"},
 		{Name: "EXP", Params: "x", forms: realForms(decmath.Exp, math.Exp, nil), Summary: "e to the power x.", Example: "EXP(1)"},
@@ -51,6 +56,10 @@ func numberFunctions() []Declaration {
 			Summary: "The bits set in both, of 128 in two's complement.", Example: "BITAND(6, 3)"},
 		{Name: "BITOR", Params: "a, b", forms: bitwise(func(a, b uint64) uint64 { return a | b }), Summary: "The bits set in either.", Example: "BITOR(6, 3)"},
 		{Name: "BITXOR", Params: "a, b", forms: bitwise(func(a, b uint64) uint64 { return a ^ b }), Summary: "The bits set in just one.", Example: "BITXOR(6, 3)"},
+		special("BINARY_DOUBLE_NAN", double, math.NaN()),
+		special("BINARY_DOUBLE_INFINITY", double, math.Inf(1)),
+		special("BINARY_FLOAT_NAN", float, math.NaN()),
+		special("BINARY_FLOAT_INFINITY", float, math.Inf(1)),
 		{Name: "WIDTH_BUCKET", Params: "x, low, high, buckets",
 			Summary: "The bucket of a histogram that x falls in: 0 below it, and buckets + 1 above.", Example: "WIDTH_BUCKET(35, 0, 100, 10)",
 			forms: []form{

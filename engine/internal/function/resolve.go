@@ -33,7 +33,7 @@ type Call struct {
 func (e Env) Resolve(call Call) (*Scalar, error) {
 	d := Lookup(call.Name)
 	if d == nil || d.Class == SyntaxClass {
-		return nil, sqlerr.New(sqlerr.InvalidIdentifier, "%s: invalid identifier", call.Name).Suggest(call.Name, Names())
+		return nil, Unknown(call.Name)
 	}
 	count := len(call.Args)
 	if call.Default {

@@ -6,17 +6,17 @@ func textFunctions() []Declaration {
 	slice := func(make maker) []form { return []form{takes(varchar, number, number).gives(varchar, make)} }
 	padded := func(make maker) []form { return []form{takes(varchar, number, varchar).gives(varchar, make)} }
 	return []Declaration{
-		{Name: "UPPER", Params: "text", forms: ofText(upperCase.change), Summary: "The text in upper case.", Example: "UPPER('Malmö')"},
-		{Name: "LOWER", Params: "text", forms: ofText(lowerCase.change), Summary: "The text in lower case.", Example: "LOWER('Malmö')"},
-		{Name: "INITCAP", Params: "text", forms: ofText(mapText(appendCapitalized)),
+		{Name: "UPPER", Aliases: "NLS_UPPER", Params: "text", forms: ofText(upperCase.change), Summary: "The text in upper case.", Example: "UPPER('Malmö')"},
+		{Name: "LOWER", Aliases: "NLS_LOWER", Params: "text", forms: ofText(lowerCase.change), Summary: "The text in lower case.", Example: "LOWER('Malmö')"},
+		{Name: "INITCAP", Aliases: "NLS_INITCAP", Params: "text", forms: ofText(mapText(appendCapitalized)),
 			Summary: "Each word with a capital, and the rest in lower case.", Example: "INITCAP('new YORK-based')"},
-		{Name: "LENGTH", Params: "text", forms: measure(characters.length), Summary: "The number of characters.", Example: "LENGTH('Malmö')"},
+		{Name: "LENGTH", Aliases: "LENGTHC CHAR_LENGTH", Params: "text", forms: measure(characters.length), Summary: "The number of characters.", Example: "LENGTH('Malmö')"},
 		{Name: "LENGTHB", Params: "text", forms: measure(octets.length), Summary: "The number of bytes, in UTF-8.", Example: "LENGTHB('Malmö')"},
-		{Name: "SUBSTR", Params: "text, start [, length]", forms: slice(characters.substring),
+		{Name: "SUBSTR", Aliases: "SUBSTRC SUBSTRING", Params: "text, start [, length]", forms: slice(characters.substring),
 			Summary: "Part of a text. It starts at 1, and a negative start counts from the end.", Example: "SUBSTR('ABCDEFG', -5, 4)"},
 		{Name: "SUBSTRB", Params: "text, start [, length]", forms: slice(octets.substring),
 			Summary: "SUBSTR in bytes. A character that is cut through is left out.", Example: "SUBSTRB('ABCDEFG', 2, 3)"},
-		{Name: "INSTR", Params: "text, part [, start [, occurrence]]", forms: measure(characters.position),
+		{Name: "INSTR", Aliases: "INSTRC", Params: "text, part [, start [, occurrence]]", forms: measure(characters.position),
 			Summary: "Where the part occurs, or 0. A negative start searches backwards.", Example: "INSTR('ann@example.com', '@')"},
 		{Name: "INSTRB", Params: "text, part [, start [, occurrence]]", forms: measure(octets.position), Summary: "INSTR in bytes.", Example: "INSTRB('öl', 'l')"},
 		{Name: "CONCAT", Params: "text, text [, ...]", forms: ofText(pure(concat)), handlesNull: true,
