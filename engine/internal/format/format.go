@@ -23,7 +23,9 @@ type Kind struct {
 	// Text says that files do not describe themselves, so that what is read from one depends
 	// on the table's options and columns.
 	Text bool
-	New  func(Config) (Format, error)
+	// Seeks says that its decoders are Seekers, and its splits Counted.
+	Seeks bool
+	New   func(Config) (Format, error)
 }
 
 // Config is what a format is told of the table.

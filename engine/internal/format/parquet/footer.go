@@ -89,6 +89,7 @@ type chunk struct {
 	codec        int
 	values       int64
 	uncompressed int64
+	dictionary   int64  // The stored bytes of the dictionary page, if any.
 	elsewhere    bool   // The pages are in another file.
 	statistics   []byte // Still encoded.
 
@@ -120,6 +121,7 @@ func (f *footer) chunk(group, leaf int) (c chunk, err error) {
 }
 
 func (c *chunk) parseMetadata(t *thrift) {
+	var firstData int64
 	c.offset = math.MaxInt64
 	for id := range t.fields() {
 		switch id {
@@ -132,8 +134,12 @@ func (c *chunk) parseMetadata(t *thrift) {
 		case 7:
 			c.length = t.int64()
 		case 9, 11: // The first data page, and the dictionary. Writers give 0 for none.
-			if offset := t.int64(); offset > 0 {
+			offset := t.int64()
+			if offset > 0 {
 				c.offset = min(c.offset, offset)
+			}
+			if id == 9 {
+				firstData = offset
 			}
 		case 12:
 			c.statistics = t.data[t.at:]
@@ -146,4 +152,5 @@ func (c *chunk) parseMetadata(t *thrift) {
 	if c.offset == math.MaxInt64 {
 		c.extent = extent{}
 	}
+	c.dictionary = max(firstData-c.offset, 0)
 }

@@ -21,11 +21,13 @@ const (
 
 var errDamagedPage = errors.New("a page header is damaged")
 
-// grow gives *buffer length n, with unspecified contents, and charges any growth to memory.
+// grow gives *buffer length n, with unspecified contents, and charges memory if that is more
+// than pages usually take. A scan can thus go on while operators fill the budget.
 func grow(memory *mem.Account, buffer *[]byte, n int) error {
+	const usual = 2 << 20
 	if n > cap(*buffer) {
 		room := n + n/8 + 64 // Pages differ a little in size.
-		if err := memory.Resize(memory.Held() + int64(room-cap(*buffer))); err != nil {
+		if err := memory.Resize(memory.Held() + int64(max(room, usual)-max(cap(*buffer), usual))); err != nil {
 			return err
 		}
 		*buffer = make([]byte, room)

@@ -31,7 +31,7 @@ var errEncrypted = errors.New("it is encrypted, and Parquet encryption is not su
 
 // Kind returns the format's entry in the lake's list.
 func Kind() format.Kind {
-	return format.Kind{New: func(config format.Config) (format.Format, error) {
+	return format.Kind{Seeks: true, New: func(config format.Config) (format.Format, error) {
 		return &reader{budget: config.Budget}, nil
 	}}
 }

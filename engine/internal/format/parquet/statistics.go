@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"cmp"
 	"math"
 	"strings"
 
@@ -71,6 +72,10 @@ func (f *file) Statistics(split, column int) format.Statistics {
 		return format.Statistics{Bytes: f.uncompressedBytes(split, field)}
 	}
 	r := parseStatistics(c.statistics)
+	const pageHeaderBytes, smallDictionary = 14, 128 << 10 // A larger one may have filled up.
+	if r.distinct <= 0 && c.dictionary > pageHeaderBytes && c.dictionary < min(smallDictionary, c.length/2+256) {
+		r.distinct = max(1, (c.dictionary-pageHeaderBytes)/int64(cmp.Or(field.width, 4+(len(r.min)+len(r.max))/2)))
+	}
 	return format.Statistics{
 		Bounds: f.bounds(field, r, f.groups[split].rows),
 		Nulls:  max(r.nulls, 0), Distinct: max(r.distinct, 0), Bytes: max(c.uncompressed, 0),

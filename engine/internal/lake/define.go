@@ -1,0 +1,248 @@
+package lake
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/lakebook/lakebook/engine/internal/format"
+	"github.com/lakebook/lakebook/engine/internal/objstore"
+	"github.com/lakebook/lakebook/engine/sqlerr"
+)
+
+// Define checks a definition against the files that it names, and returns it complete. Unless
+// it has to merge schemas or discover folders, it looks at the first file only.
+func (l *Lake) Define(ctx context.Context, def Definition, credential objstore.Credential) (*Definition, error) {
+	given := def.Format
+	def.Format, def.Columns, def.Paths = format.Options{}, slices.Clone(def.Columns), PathLayout{}
+	maps.Copy(def.Format, given)
+	if err := checkOptions(def.Format); err != nil && def.Format.Has("type") {
+		return nil, err
+	}
+	d := definer{lake: l, def: &def, credential: credential}
+	for _, step := range []func(context.Context) error{d.findFirstFile, d.settleType, d.settlePaths, d.settleColumns, d.settlePartitions} {
+		if err := step(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return &def, nil
+}
+
+// Sync returns a synced table with the folders that it has now, and optionally the columns.
+func (l *Lake) Sync(ctx context.Context, def *Definition, credential objstore.Credential, updateColumns bool) (*Definition, error) {
+	if !def.Synced {
+		return nil, sqlerr.New(sqlerr.BadFormatOption, "table %s cannot be synced", def.Name).
+			WithHint("Only a table made by CREATE_EXTERNAL_PART_TABLE with file_uri_list can be. Others see new files at once.")
+	}
+	if !updateColumns {
+		return l.Define(ctx, *def, credential)
+	}
+	wider := *def
+	wider.Columns, wider.Format = nil, maps.Clone(def.Format)
+	wider.Format["schema"] = "all"
+	synced, err := l.Define(ctx, wider, credential)
+	if err != nil {
+		return nil, err
+	}
+	synced.Format = def.Format
+	return synced, keepTypes(synced, def)
+}
+
+// keepTypes gives the columns that a table had their old types, which must still suit the files.
+func keepTypes(synced, old *Definition) error {
+	for i, now := range synced.Columns {
+		before := position(old.Columns, now.Name)
+		if before < 0 {
+			continue
+		}
+		was := old.Columns[before].Type
+		isPath := slices.Contains(synced.Paths.Columns, PathColumn{Name: now.Name})
+		if !isPath && was.Kind != now.Type.Kind && (!was.Kind.IsNumeric() || !now.Type.Kind.IsNumeric()) {
+			return sqlerr.New(sqlerr.InconsistentTypes, "column %s was %s, but the files now make it %s", now.Name, was, now.Type).
+				WithHint("Create the table again.")
+		}
+		if isPath || was.Kind != now.Type.Kind {
+			synced.Columns[i].Type = was
+		}
+	}
+	return nil
+}
+
+func checkOptions(options format.Options) error {
+	kind, err := formatOf(options)
+	if err != nil {
+		return err
+	}
+	_, leniencyErr := leniencyOf(options)
+	_, schemaErr := options.Choice("schema", "first", "all")
+	_, lengthErr := options.Choice("maxvarchar", "auto", "standard", "extended")
+	for _, err := range []error{options.Allow(append(tableOptions(), kind.Options...)...), leniencyErr, schemaErr, lengthErr} {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type definer struct {
+	lake       *Lake
+	def        *Definition
+	credential objstore.Credential
+	first      File
+	pathTypes  []format.Column // The path columns, with the types that the options give.
+	listed     *folders
+}
+
+func (d *definer) uris() string {
+	list := []string{d.def.URIs}
+	for _, partition := range d.def.Partitions {
+		list = append(list, partition.URIs)
+	}
+	return strings.Join(list, ", ")
+}
+
+// findFirstFile also checks that every location has a file.
+func (d *definer) findFirstFile(ctx context.Context) error {
+	places, err := locate(d.lake.client, d.uris(), d.def.Format, d.credential)
+	if err != nil {
+		return err
+	}
+	d.listed = &folders{places: places}
+	firsts := make([]File, len(places))
+	err = inParallel(ctx, len(places), func(ctx context.Context, i int) (err error) {
+		firsts[i], err = places[i].firstFile(ctx)
+		return err
+	})
+	d.first = firsts[0]
+	return err
+}
+
+func (d *definer) allFiles(ctx context.Context) ([]File, error) { return d.listed.all(ctx) }
+
+func (d *definer) settleType(context.Context) error {
+	guess := typeOfName(d.first.Key)
+	// With a column list and no type, Oracle reads any text as lines of fields between bars.
+	if isText := guess == "csv" || guess == "json"; !d.def.Format.Has("type") && guess != "" && (d.def.Columns == nil || !isText) {
+		d.def.Format["type"] = guess
+	}
+	return checkOptions(d.def.Format)
+}
+
+func (d *definer) settleColumns(ctx context.Context) error {
+	if d.def.Columns == nil {
+		return d.inferColumns(ctx)
+	}
+	for i, column := range d.pathTypes {
+		at := position(d.def.Columns, column.Name)
+		if at < 0 {
+			at, d.def.Columns = len(d.def.Columns), append(d.def.Columns, column)
+		}
+		d.def.Paths.Columns[i].Name = d.def.Columns[at].Name
+	}
+	table := d.lake.Open(d.def, d.credential)
+	missing := d.def.storedColumns()
+	var known []string
+	strike := func(schema *format.Schema) {
+		missing = slices.DeleteFunc(missing, func(c format.Column) bool { return position(schema.Columns, c.Name) >= 0 })
+		for _, column := range schema.Columns {
+			known = append(known, column.Name)
+		}
+	}
+	if err := table.eachSchema(ctx, []File{d.first}, strike); err != nil || len(missing) == 0 || table.kind.Text {
+		return err
+	}
+	notInFirst := missing[0].Name
+	files, err := d.allFiles(ctx)
+	for group := range slices.Chunk(files, requestsInFlight) {
+		if err == nil && len(missing) > 0 {
+			err = table.eachSchema(ctx, group, strike)
+		}
+	}
+	if err != nil || len(missing) == 0 {
+		d.def.warnings = append(d.def.warnings, "Some files lack column "+notInFirst+", which is NULL in their rows.")
+		return err
+	}
+	return sqlerr.New(sqlerr.InvalidIdentifier, "no file has a column named %s", missing[0].Name).
+		WithHint("Leave out the column list to take the files' own columns.").Suggest(missing[0].Name, known)
+}
+
+func (d *definer) inferColumns(ctx context.Context) (err error) {
+	files := []File{d.first}
+	if strings.EqualFold(d.def.Format.Text("schema", ""), "all") {
+		if files, err = d.allFiles(ctx); err != nil {
+			return err
+		}
+	}
+	var columns []format.Column
+	var detected format.Options
+	table := d.lake.Open(d.def, d.credential)
+	err = table.eachSchema(ctx, files, func(schema *format.Schema) {
+		if columns == nil {
+			detected = schema.Detected
+		}
+		columns = mergeColumns(columns, schema.Columns)
+	})
+	if err != nil {
+		return err
+	}
+	maps.Copy(d.def.Format, detected)
+	for i, column := range d.pathTypes {
+		switch at := position(columns, column.Name); {
+		case at >= 0 && table.kind.Text: // Its fields are counted, so it keeps its place.
+			columns[at], d.def.Paths.Columns[i].InFile = column, true
+		case at >= 0:
+			columns = append(slices.Delete(columns, at, at+1), column)
+		default:
+			columns = append(columns, column)
+		}
+	}
+	extended := strings.EqualFold(d.def.Format.Text("maxvarchar", ""), "extended")
+	if d.def.Columns, err = tableColumns(columns, extended); err != nil {
+		return table.damaged(&d.first, err)
+	}
+	return nil
+}
+
+// eachSchema opens files together, and visits their schemas in order.
+func (t *Table) eachSchema(ctx context.Context, files []File, visit func(*format.Schema)) error {
+	reader, err := t.newFormat(func(format.Rejection) error { return nil })
+	if err != nil {
+		return err
+	}
+	schemas := make([]*format.Schema, len(files))
+	err = inParallel(ctx, len(files), func(ctx context.Context, i int) error {
+		entry, err := t.describe(reader, &files[i], directInput{ctx, &files[i]}, true)
+		if err == nil {
+			schemas[i] = entry.File.Schema()
+		}
+		return err
+	})
+	if err == nil {
+		for _, schema := range slices.Compact(schemas) {
+			visit(schema)
+		}
+	}
+	return err
+}
+
+// inParallel runs n tasks that mostly wait for requests, and returns the first error.
+func inParallel(ctx context.Context, n int, task func(ctx context.Context, i int) error) error {
+	if n == 1 {
+		return task(ctx, 0)
+	}
+	group, groupCtx := errgroup.WithContext(ctx)
+	group.SetLimit(requestsInFlight)
+	for i := 0; i < n && groupCtx.Err() == nil; i++ {
+		group.Go(func() (err error) {
+			defer sqlerr.Recover(&err)
+			return task(groupCtx, i)
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return ctx.Err()
+}

@@ -1,0 +1,34 @@
+// Package lake presents files as a table.
+//
+// Define checks a table's definition against its files, and completes it. Open gives one
+// statement its view of the table, which lists the files once and afresh. A scan then:
+//
+//   - drops the files that partition values rule out, and the splits that bounds and indexes do;
+//   - opens remote files and fetches their wanted ranges ahead of the workers, within a bound;
+//   - hands out morsels in row order, each a split or a slice of a long one;
+//   - serves each column from a constant, from the Lake Cache or from the format's decoder,
+//     matched by name and converted to the table's type.
+//
+// Whatever outlives a statement is keyed by the object's version.
+package lake
+
+import (
+	"github.com/lakebook/lakebook/engine/internal/cache"
+	"github.com/lakebook/lakebook/engine/internal/mem"
+	"github.com/lakebook/lakebook/engine/internal/objstore"
+)
+
+// Lake holds what tables share. It is safe for concurrent use.
+type Lake struct {
+	client *objstore.Client
+	budget *mem.Budget
+	cache  *cache.Cache
+}
+
+// New returns a lake with an empty cache.
+func New(client *objstore.Client, budget *mem.Budget) *Lake {
+	return &Lake{client: client, budget: budget, cache: cache.New(budget)}
+}
+
+// Cache returns the Lake Cache.
+func (l *Lake) Cache() *cache.Cache { return l.cache }

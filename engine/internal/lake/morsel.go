@@ -1,0 +1,243 @@
+package lake
+
+import (
+	"context"
+	"slices"
+
+	"github.com/lakebook/lakebook/engine/internal/cache"
+	"github.com/lakebook/lakebook/engine/internal/config"
+	"github.com/lakebook/lakebook/engine/internal/format"
+	"github.com/lakebook/lakebook/engine/internal/segment"
+	"github.com/lakebook/lakebook/engine/internal/source"
+)
+
+const (
+	// Long splits are cut into slices, unless there are files enough to keep every worker busy.
+	// Each worker that shares a split decodes its dictionaries, and its bytes stay until all are done.
+	sliceRows         = 128 << 10
+	enoughFiles       = 64
+	largestSharedRead = 64 << 20
+
+	smallestIndexedRead = 1 << 20 // Less than this is fetched sooner than its indexes are.
+	largestCachedChunk  = 64 << 20
+)
+
+// scannedFile is a file that a scan has opened.
+type scannedFile struct {
+	boundFile
+	fileIndex int
+	entry     *cache.Entry
+	useCache  bool
+	direct    format.Input
+	columns   []int // The scan's, and then any more that its deletes need.
+	deleted   MarkDeleted
+}
+
+// morsel is some rows of a split.
+type morsel struct {
+	*scannedFile
+	split    int
+	view     format.File   // The file, narrowed to the rows if an index did that.
+	rows     []format.Rows // In order. If the split's rows are not counted, one that ends at -1.
+	firstRow int64         // The split's, in the file.
+	isWhole  bool
+	chunks   []chunk // One for each column.
+	planned  *plannedInput
+	progress int64
+}
+
+// chunk is what the cache has of one of a morsel's columns.
+type chunk struct {
+	key       cache.Chunk
+	cacheable bool
+	admit     bool
+	cached    *segment.Column
+}
+
+// planFile opens a file, prunes its splits and divides what is left into morsels.
+func (s *scan) planFile(index int) ([]*morsel, error) {
+	t, file := s.table, &s.files[index]
+	f := &scannedFile{fileIndex: index, columns: s.Columns, useCache: !s.Settings.NoCache && t.rejectLimit == 0 && t.OnReject == nil}
+	f.direct = directInput{s.ctx, file}
+	in := f.direct
+	var whole *plannedInput
+	if file.Store.Remote() && file.Size <= wholeFileBytes && (len(s.Columns) > 0 || t.kind.Text) {
+		whole = s.fetcher.plan(file, []format.Range{{Length: file.Size}})
+		whole.shared, whole.users, in = true, 1, whole
+		defer whole.finish()
+	}
+	var err error
+	if f.entry, err = t.describe(s.format, file, in, !s.Settings.NoCache); err != nil {
+		return nil, err
+	}
+	if whole != nil && whole.pieces[0].done == nil { // Its footer was cached, so less will do.
+		whole, in = nil, f.direct
+	}
+	f.boundFile = boundFile{t, file, f.entry.File, t.bind(f.entry.File.Schema())}
+	splits, err := s.pruneSplits(f, in, whole != nil)
+	if err == nil && len(splits) > 0 && file.Deletes != nil {
+		err = f.loadDeletes(s.ctx)
+	}
+	if err != nil {
+		return nil, t.damaged(file, err)
+	}
+	morsels := make([]*morsel, 0, len(splits))
+	for _, split := range splits {
+		parts := s.slice(split, len(morsels) == 0 && index == 0)
+		s.planReads(parts, whole)
+		morsels = append(morsels, parts...)
+	}
+	s.countFile(f, len(splits), morsels)
+	return morsels, nil
+}
+
+func (f *scannedFile) loadDeletes(ctx context.Context) (err error) {
+	for _, column := range f.file.Deletes.Columns() {
+		if !slices.Contains(f.columns, column) {
+			f.columns = append(slices.Clip(f.columns), column)
+		}
+	}
+	f.deleted, err = f.file.Deletes.Load(ctx)
+	return err
+}
+
+func (s *scan) countFile(f *scannedFile, splits int, morsels []*morsel) {
+	left := f.file.Size
+	for _, m := range morsels {
+		m.progress = f.file.Size / int64(len(morsels))
+		left -= m.progress
+	}
+	s.Counters.Done.Add(left)
+	s.Counters.Files.Add(int64(min(splits, 1)))
+	s.Counters.Groups.Add(int64(splits))
+	s.Counters.GroupsTotal.Add(int64(len(f.Splits())))
+}
+
+// pruneSplits returns a morsel for each split that its bounds and indexes do not rule out.
+func (s *scan) pruneSplits(f *scannedFile, in format.Input, inMemory bool) (kept []*morsel, err error) {
+	var firstRow int64
+	for i, split := range f.Splits() {
+		if (split.Rows > 0 || !split.Counted) && !s.Filter.Excludes(func(column int) source.Bounds { return f.bounds(i, column) }) {
+			m := &morsel{scannedFile: f, split: i, view: f.File, rows: []format.Rows{{To: split.Rows}}, firstRow: firstRow, isWhole: true}
+			if !split.Counted {
+				m.rows[0].To = -1
+			}
+			kept = append(kept, m)
+		}
+		firstRow += split.Rows
+	}
+	if _, isIndexed := f.File.(format.Indexed); !isIndexed || len(s.Filter.Domains) == 0 {
+		return kept, nil
+	}
+	if f.file.Store.Remote() && !inMemory {
+		err = inParallel(s.ctx, len(kept), func(_ context.Context, i int) error { return s.narrow(kept[i], in, smallestIndexedRead) })
+	} else {
+		for i := 0; i < len(kept) && err == nil; i++ {
+			err = s.narrow(kept[i], in, 0)
+		}
+	}
+	return slices.DeleteFunc(kept, func(m *morsel) bool { return len(m.rows) == 0 }), err
+}
+
+// narrow consults a split's indexes, if more than some bytes would be read without them.
+func (s *scan) narrow(m *morsel, in format.Input, worthwhile int64) (err error) {
+	stored := m.storedAmong(m.columns)
+	if m.useCache && s.table.lake.cache.Holds(m.entry, m.split, stored) || worthwhile > 0 && rangeBytes(m.Ranges(m.split, stored)) < worthwhile {
+		return nil
+	}
+	var domains []source.Domain
+	for _, domain := range s.Filter.Domains {
+		if position, _ := m.find(domain.Column); position >= 0 && m.isUnconverted(domain.Column) && !domain.Covers(m.bounds(m.split, domain.Column)) {
+			domain.Column = position
+			domains = append(domains, domain)
+		}
+	}
+	all := m.rows
+	m.view, m.rows, err = m.File.(format.Indexed).Narrow(in, m.split, stored, domains)
+	m.isWhole = slices.Equal(m.rows, all)
+	return err
+}
+
+func rangeBytes(ranges []format.Range) (bytes int64) {
+	for _, r := range ranges {
+		bytes += r.Length
+	}
+	return bytes
+}
+
+// slice divides a split among workers. Under a row limit the table's first rows are a morsel of
+// their own, which is short enough to be cached.
+func (s *scan) slice(split *morsel, isFirst bool) []*morsel {
+	rows := split.rows[0].To
+	hasHead := isFirst && s.Limit > 0 && s.Limit <= config.MaxBatchRows && rows > config.MaxBatchRows
+	isLong := rows >= 2*sliceRows && len(s.files) < enoughFiles
+	if !s.table.kind.Seeks || !split.isWhole || !hasHead && !isLong {
+		return []*morsel{split}
+	}
+	if split.file.Store.Remote() && rangeBytes(split.Ranges(split.split, split.storedAmong(split.columns))) > largestSharedRead {
+		return []*morsel{split}
+	}
+	var parts []*morsel
+	for from := int64(0); from < rows; {
+		part, to := *split, rows
+		if hasHead && from == 0 {
+			to = config.MaxBatchRows
+		} else if next := (from/sliceRows + 1) * sliceRows; isLong && rows-next >= sliceRows/2 {
+			to = next
+		}
+		part.rows, part.isWhole = []format.Rows{{From: from, To: to}}, false
+		parts, from = append(parts, &part), to
+	}
+	return parts
+}
+
+// planReads finds the columns of a split's morsels in the cache, and plans to fetch the others.
+func (s *scan) planReads(parts []*morsel, whole *plannedInput) {
+	var missing []int
+	var readers []*morsel
+	for _, m := range parts {
+		m.chunks = make([]chunk, len(m.columns))
+		reads := m.rows[0].To < 0 && len(m.storedAmong(m.columns)) == 0 // Only to count its rows.
+		for i, column := range m.columns {
+			if position, _ := m.find(column); position >= 0 && !s.findChunk(m, i, position) {
+				if reads = true; !slices.Contains(missing, position) {
+					missing = append(missing, position)
+				}
+			}
+		}
+		if reads && m.file.Store.Remote() {
+			readers = append(readers, m)
+		}
+	}
+	if len(readers) == 0 {
+		return
+	}
+	in := whole
+	if in == nil {
+		in = s.fetcher.plan(parts[0].file, parts[0].view.Ranges(parts[0].split, missing))
+		in.shared = len(readers) > 1
+	}
+	for _, m := range readers {
+		m.planned = in
+		in.users++
+	}
+}
+
+// findChunk reports whether the cache holds the morsel's i-th column.
+func (s *scan) findChunk(m *morsel, i, position int) bool {
+	if !m.useCache || m.view != m.File {
+		return false
+	}
+	c, t := &m.chunks[i], s.table
+	_, as := m.kinds(m.columns[i])
+	c.key = cache.Chunk{Split: m.split, Column: position, Rows: m.rows[0], Type: as, StoreNull: t.storeNull}
+	if c.cached, c.admit = t.lake.cache.Column(m.entry, c.key, t.statement); c.cached != nil {
+		s.Counters.CacheHits.Add(1)
+		return true
+	}
+	s.Counters.CacheMisses.Add(1)
+	// Under a limit, decoding a whole morsel would be far more than the query does.
+	c.cacheable = s.Limit == 0 || m.rows[0].To >= 0 && m.rows[0].To-m.rows[0].From <= 4*config.MaxBatchRows
+	c.admit = c.admit && c.cacheable
+	return false
+}

@@ -1,0 +1,236 @@
+package lake
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/lakebook/lakebook/engine/internal/cache"
+	"github.com/lakebook/lakebook/engine/internal/format"
+	"github.com/lakebook/lakebook/engine/internal/objstore"
+	"github.com/lakebook/lakebook/engine/internal/source"
+	"github.com/lakebook/lakebook/engine/sqlerr"
+	"github.com/lakebook/lakebook/engine/types"
+)
+
+// Table is one statement's view of an external table. It is safe for concurrent use.
+type Table struct {
+	// OnReject, if set before a scan, is told of each bad row, one call at a time.
+	OnReject func(format.Rejection)
+
+	lake        *Lake
+	def         *Definition
+	credential  objstore.Credential
+	description source.Description
+	kind        format.Kind
+	leniency
+	statement cache.Statement
+	view      uint64
+	err       error // Why the table cannot be read.
+	binding   atomic.Pointer[binding]
+
+	mu        sync.Mutex
+	inventory Inventory
+	listed    [][]File // What each call of the inventory returned.
+}
+
+// Open returns a table that Define has completed. It makes no request.
+func (l *Lake) Open(def *Definition, credential objstore.Credential) *Table {
+	t := &Table{lake: l, def: def, credential: credential, statement: l.cache.Begin()}
+	t.description = source.Description{Name: def.Name, Storage: source.External, Columns: make([]source.Column, 0, len(def.Columns)+2)}
+	for _, column := range def.Columns {
+		t.description.Columns = append(t.description.Columns, source.Column{Name: column.Name, Type: column.Type})
+	}
+	for _, name := range []string{"FILE$PATH", "FILE$NAME"} {
+		t.description.Columns = append(t.description.Columns, source.Column{Name: name, Type: textColumn(name).Type, Hidden: true})
+	}
+	t.err = t.prepare()
+	return t
+}
+
+func (t *Table) prepare() (err error) {
+	if t.kind, err = formatOf(t.def.Format); err != nil {
+		return err
+	}
+	if t.leniency, err = leniencyOf(t.def.Format); err != nil {
+		return err
+	}
+	// What one credential has read is not served to another.
+	view := []any{t.credential.AccessKey, t.credential.Profile, t.credential.Anonymous, t.def.Format["type"]}
+	if t.kind.Text {
+		view = append(view, t.def.Format, t.def.storedColumns())
+	}
+	encoded, err := json.Marshal(view)
+	if t.view = xxh3.Hash(encoded); err != nil || t.def.Columns == nil {
+		return err
+	}
+	t.inventory, err = t.newInventory()
+	return err
+}
+
+func (t *Table) newInventory() (Inventory, error) {
+	if len(t.def.PartitionBy) > 0 {
+		return t.declaredPartitions()
+	}
+	places, err := locate(t.lake.client, t.def.URIs, t.def.Format, t.credential)
+	inventory := &folders{places: places, paths: newPathReader(t.def, t.storeNull)}
+	if t.def.Synced {
+		inventory.known = map[string]bool{}
+		for _, partition := range t.def.Partitions {
+			inventory.known[partition.Folder] = true
+		}
+	}
+	return inventory, err
+}
+
+// Describe returns the definition's columns, and then the hidden FILE$PATH and FILE$NAME.
+func (t *Table) Describe() *source.Description { return &t.description }
+
+// Digest identifies the versions of the files that the statement has listed so far.
+func (t *Table) Digest() (digest uint64) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	var hashes []uint64
+	for _, files := range t.listed {
+		for i := range files {
+			hashes = append(hashes, xxh3.HashStringSeed(files[i].Version, xxh3.HashString(files[i].Key)))
+		}
+	}
+	if len(t.listed) > 1 {
+		slices.Sort(hashes)
+		hashes = slices.Compact(hashes)
+	}
+	for _, hash := range hashes {
+		digest += hash
+	}
+	return digest
+}
+
+// Files returns the files that a filter does not rule out unopened, in row order.
+func (t *Table) Files(ctx context.Context, filter source.Filter) (Listing, error) {
+	if t.err != nil {
+		return Listing{}, t.err
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	listing, err := t.inventory.Files(ctx, filter)
+	all := listing.Files
+	if err != nil || len(all) == 0 {
+		return listing, err
+	}
+	if !slices.ContainsFunc(t.listed, func(files []File) bool { return &files[0] == &all[0] }) {
+		t.listed = append(t.listed, all)
+	}
+	if len(filter.Domains)+len(filter.Tests) == 0 {
+		return listing, nil
+	}
+	listing.Files = make([]File, 0, len(all))
+	for i := range all {
+		file := &all[i]
+		if !excludes(filter, func(column int) (types.Value, bool) { return t.constant(file, column) }) &&
+			(file.Bounds == nil || !filter.Excludes(func(column int) source.Bounds { return file.Bounds[column] })) {
+			listing.Files = append(listing.Files, *file)
+		}
+	}
+	listing.OtherFiles += len(all) - len(listing.Files)
+	listing.OtherPartitions += countPartitions(all) - countPartitions(listing.Files)
+	return listing, nil
+}
+
+func countPartitions(files []File) int {
+	seen := map[string]bool{}
+	for i := range files {
+		if partition := files[i].Partition; partition != "" {
+			seen[partition] = true
+		}
+	}
+	return len(seen)
+}
+
+// constant returns a column's value if that is known without opening the file.
+func (t *Table) constant(file *File, column int) (types.Value, bool) {
+	switch column - len(t.def.Columns) {
+	case 0:
+		return types.NewText(file.Store.URI("")), true
+	case 1:
+		return types.NewText(file.Key), true
+	}
+	value, ok := file.Constants[column]
+	return value, ok
+}
+
+func (t *Table) newFormat(reject func(format.Rejection) error) (format.Format, error) {
+	if t.err != nil {
+		return nil, t.err
+	}
+	return t.kind.New(format.Config{
+		Options: t.def.Format, Columns: t.def.storedColumns(), StoreNull: t.storeNull, Reject: reject, Budget: t.lake.budget,
+	})
+}
+
+func (t *Table) cacheKey(file *File) cache.Key {
+	return cache.Key{Store: file.Store.ID(), Object: file.Key, Version: file.Version, View: t.view}
+}
+
+// describe opens a file, or finds that it has been.
+func (t *Table) describe(reader format.Format, file *File, in format.Input, useCache bool) (*cache.Entry, error) {
+	if useCache = useCache && file.Version != ""; useCache {
+		if entry := t.lake.cache.Find(t.cacheKey(file), t.statement); entry != nil {
+			return entry, nil
+		}
+	}
+	opened, err := reader.Open(in)
+	switch {
+	case err != nil:
+		return nil, t.damaged(file, err)
+	case useCache:
+		return t.lake.cache.Add(t.cacheKey(file), opened, t.statement), nil
+	}
+	return &cache.Entry{File: opened}, nil
+}
+
+// damaged names the file in a format's error.
+func (t *Table) damaged(file *File, err error) error {
+	if _, isKnown := errors.AsType[*sqlerr.Error](err); isKnown || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return sqlerr.New(sqlerr.ExternalReadFailed, "cannot read %s: %w", file.URI(), err).
+		WithHint("Check the table's format. If the file is damaged, replace it or leave it out of the URI.")
+}
+
+// rejections counts a scan's bad rows against the table's limit.
+type rejections struct {
+	table *Table
+	count int64
+}
+
+func (r *rejections) add(row format.Rejection) error {
+	t := r.table
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if r.count++; t.OnReject != nil {
+		t.OnReject(row)
+	}
+	if r.count <= t.rejectLimit {
+		return nil
+	}
+	where := fmt.Sprintf("%s, row %d", row.File, row.Line)
+	if t.kind.Text {
+		where = fmt.Sprintf("%s, line %d", row.File, row.Line)
+	}
+	if row.Column != "" {
+		where += ", column " + row.Column
+	}
+	if t.rejectLimit > 0 {
+		return sqlerr.New(sqlerr.RejectLimitReached, "reject limit of %d reached at %s: %s", t.rejectLimit, where, row.Reason).
+			WithHint(`Mend the rows, or raise "rejectlimit".`)
+	}
+	return sqlerr.New(sqlerr.ExternalReadFailed, "cannot read %s: %s", where, row.Reason).
+		WithHint(`Declare a type that fits, or create the table with "conversionerrors":"store_null" or a "rejectlimit".`)
+}
