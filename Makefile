@@ -1,0 +1,48 @@
+# Building and `make test` need only Go. The other tools come from .ci/tools.
+
+export CGO_ENABLED := 0
+
+BINARY    := bin/lakebook$(shell go env GOEXE)
+PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+GOLANGCI  := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+
+.PHONY: help build run install test test-race test-integration lint dist clean
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-17s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+build: ## Build bin/lakebook
+	go build -o $(BINARY) .
+
+run: build ## Open the walkthroughs in a browser (ARGS=--headless prints them instead)
+	$(BINARY) demo $(ARGS)
+
+install: ## Install lakebook with the Go tool, and register its kernel with Jupyter
+	go install .
+	"$$(go list -f '{{.Target}}' .)" install
+
+test: ## Run the tests that need only Go
+	go test ./...
+
+test-race: ## Run them under the race detector, which needs a C compiler
+	CGO_ENABLED=1 go test -race -timeout 40m ./...
+
+test-integration: ## Test against MinIO, Jupyter, DuckDB and Chromium, fetching the first three with micromamba
+	tools=$$(.ci/tools) && LAKEBOOK_TOOLS=$$tools go test -tags integration -count 1 -timeout 30m ./integration/... $(ARGS)
+
+lint: ## Check the formatting, and run golangci-lint
+	go run $(GOLANGCI) run
+
+dist: ## Build an archive for each platform, with checksums, in dist/
+	rm -rf dist
+	set -e; for platform in $(PLATFORMS); do \
+		name=lakebook-$${platform%/*}-$${platform#*/}; \
+		GOOS=$${platform%/*} GOARCH=$${platform#*/} go build -trimpath -ldflags '-s -w' -o dist/$$name/ .; \
+		cp LICENSE README.md dist/$$name; \
+		tar -czf dist/$$name.tar.gz -C dist $$name; \
+		rm -r dist/$$name; \
+	done
+	cd dist && shasum -a 256 *.tar.gz > SHA256SUMS
+
+clean: ## Remove what was built
+	rm -rf bin dist
