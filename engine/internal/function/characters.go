@@ -1,8 +1,10 @@
 package function
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math"
+	"math/bits"
 	"unicode/utf8"
 
 	"github.com/lakebook/lakebook/engine/internal/mem"
@@ -59,6 +61,24 @@ func skipCharacters(text []byte, n int) int {
 		at += size
 	}
 	return at
+}
+
+// indexByte is bytes.IndexByte within a span. It reads whole words, past the span's end if need
+// be, which for short texts is faster than a call.
+func indexByte(data []byte, span vector.Span, c byte) int {
+	const short = 64
+	if span.Len() > short || span.Offset()+span.Len()+8 > len(data) {
+		return bytes.IndexByte(span.Of(data), c)
+	}
+	for at := 0; at < span.Len(); at += 8 {
+		w := word(data[span.Offset()+at:]) ^ uint64(c)*everyByte
+		if zeros := (w - everyByte) &^ w & highBits; zeros != 0 {
+			if at += bits.TrailingZeros64(zeros) / 8; at < span.Len() {
+				return at
+			}
+		}
+	}
+	return -1
 }
 
 // extent returns the range of bytes in which a vector's texts lie. It is dense if they fill enough

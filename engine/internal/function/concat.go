@@ -11,8 +11,9 @@ func concat(args columns, rows int, out *vector.Vector) error {
 	spans := out.MakeSpans(rows, nil)
 	clear(spans)
 	for _, v := range args {
-		for i, span := range v.Spans {
-			if !isNull(v, i) {
+		nulls := v.Nulls
+		for i, span := range v.Spans[:len(spans)] {
+			if i >= len(nulls) || !nulls[i] {
 				spans[i] += vector.Span(span.Len())
 			}
 		}
@@ -26,11 +27,11 @@ func concat(args columns, rows int, out *vector.Vector) error {
 		total += int(length)
 	}
 	out.Bytes = mem.Resize(out.Bytes, total+copyBlock)
-	at := 0
+	dst, at := out.Bytes, 0
 	for i := range spans {
 		for _, v := range args {
 			if !isNull(v, i) {
-				at += copySpan(out.Bytes, at, v.Bytes, v.Spans[i])
+				at += copySpan(dst, at, v.Bytes, v.Spans[i])
 			}
 		}
 	}
@@ -41,11 +42,13 @@ func concat(args columns, rows int, out *vector.Vector) error {
 
 const copyBlock = 32
 
-// copySpan copies a text to dst[at:], and may overwrite up to copyBlock bytes after it. A move of
-// a fixed size is inlined, where copy is a call.
+// copySpan copies a text to dst[at:], and may overwrite up to copyBlock bytes after it. Moves of
+// 16 bytes are inlined, where copy is a call.
 func copySpan(dst []byte, at int, src []byte, span vector.Span) int {
 	if from := span.Offset(); span.Len() <= copyBlock && from+copyBlock <= len(src) {
-		*(*[copyBlock]byte)(dst[at:]) = [copyBlock]byte(src[from : from+copyBlock])
+		to, source := (*[copyBlock]byte)(dst[at:]), (*[copyBlock]byte)(src[from:])
+		*(*[16]byte)(to[:]) = [16]byte(source[:])
+		*(*[16]byte)(to[16:]) = [16]byte(source[16:])
 		return span.Len()
 	}
 	return copy(dst[at:], span.Of(src))

@@ -107,9 +107,8 @@ func (q *jsonQuery) kernel(answer func(*jsonQuery) jsonFault) Kernel {
 		out.Reset(vector.FormOf(kind))
 		return paths.runs(args[1:], rows, func(path *jsonpath.Path, from, to int) error {
 			return appendRows(args, from, to, out, func(i int) error {
-				fault := notJSON
-				if root, ok := jsonpath.Parse(args[0].Text(i)); ok {
-					q.matches = path.Find(q.matches[:0], root)
+				fault, ok := notJSON, false
+				if q.matches, ok = path.Find(q.matches[:0], args[0].Text(i)); ok {
 					fault = answer(q)
 				}
 				return q.fallBack(fault)
@@ -216,10 +215,8 @@ func JSONMatches(path string, raise bool) (*RowSource, error) {
 			out[1].Reset(vector.Ints)
 			parents = parents[:0]
 			for i := range rows {
-				root, ok := jsonpath.Parse(textOr(args, 0, i, ""))
-				if matches = matches[:0]; ok {
-					matches = compiled.Find(matches, root)
-				} else if raise && !isNull(args[0], i) {
+				var ok bool
+				if matches, ok = compiled.Find(matches[:0], textOr(args, 0, i, "")); !ok && raise && !isNull(args[0], i) {
 					return nil, notJSON.refusal()
 				}
 				for n, match := range matches {

@@ -109,7 +109,7 @@ func (u textUnit) position(r *request) Kernel {
 			text, part := args[0].Text(i), args[1].Text(i)
 			var at int
 			if len(args) == 2 && len(part) == 1 {
-				at = bytes.IndexByte(text, part[0])
+				at = indexByte(args[0].Bytes, args[0].Spans[i], part[0])
 			} else if len(args) == 2 {
 				at = bytes.Index(text, part)
 			} else if occurrence := intOr(args, 3, i, 1); occurrence > 0 {

@@ -42,6 +42,29 @@ func TestWhatIsWrittenIsReadBack(t *testing.T) {
 	}
 }
 
+func TestLayoutAgreesWithTheGeneralCode(t *testing.T) {
+	random, reader := rand.New(rand.NewPCG(3, 3)), NewReader(types.Moment{})
+	for _, text := range []string{"YYYYMMDD", "DD/MM/YYYY HH24:MI", `FXYYYY-MM-DD"T"HH24:MI:SS.FF3`} {
+		fast, _ := Compile(text, 6)
+		general := *fast
+		if general.layout = nil; fast.layout == nil {
+			t.Fatalf("%s has no layout", text)
+		}
+		for range 3000 {
+			moment := randomMoment(random)
+			written := fast.Append(nil, moment)
+			if want := general.Append(nil, moment); string(written) != string(want) {
+				t.Fatalf("%s: wrote %q, want %q", text, written, want)
+			}
+			written[random.IntN(len(written))] = "0123456789 -/x"[random.IntN(14)]
+			got, err := reader.Read(written, fast)
+			if want, wantErr := reader.Read(written, &general); got != want || err != wantErr {
+				t.Fatalf("%s: read %q as %+v (%v), want %+v (%v)", text, written, got, err, want, wantErr)
+			}
+		}
+	}
+}
+
 func TestISOAgreesWithPackageTime(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
 	for n := range 4000 {

@@ -20,7 +20,7 @@ func ParseDaySecond(text []byte) (types.Decimal, error) {
 				if !s.accept('.') {
 					return types.Decimal{}, BadInterval
 				}
-				if nanos, _ = s.nanos(); !s.accept('S') {
+				if nanos = s.nanos(); !s.accept('S') {
 					return types.Decimal{}, BadInterval
 				}
 				seconds += whole
@@ -34,7 +34,7 @@ func ParseDaySecond(text []byte) (types.Decimal, error) {
 			return types.Decimal{}, BadInterval
 		}
 		if s.accept('.') {
-			nanos, _ = s.nanos()
+			nanos = s.nanos()
 		}
 		seconds = days*types.SecondsPerDay + int(s.values[hour24]*3600+s.values[minute]*60+s.values[second])
 	}

@@ -39,26 +39,35 @@ func readCanonical(text []byte) (m types.Moment, ok bool) {
 	if len(text) < 10 || text[4] != '-' || text[7] != '-' {
 		return m, false
 	}
-	y, mo, d := pair(text, 0)*100+pair(text, 2), pair(text, 5), pair(text, 8)
-	if y < 1 || y > 9999 || mo < 1 || mo > 12 || d < 1 || d > 28 && d > types.DaysInMonth(y, mo) {
-		return m, false
-	}
-	if m.Seconds = types.DayOfDate(y, mo, d) * types.SecondsPerDay; len(text) == 10 {
-		return m, true
+	year, month, day := pair(text, 0)*100+pair(text, 2), pair(text, 5), pair(text, 8)
+	if len(text) == 10 {
+		m.Seconds, ok = secondsOf(year, month, day, 0, 0, 0)
+		return m, ok
 	}
 	if len(text) < 19 || text[10] != ' ' && text[10] != 'T' || text[13] != ':' || text[16] != ':' {
 		return m, false
 	}
-	h, mi, s := pair(text, 11), pair(text, 14), pair(text, 17)
-	m.Seconds += int64(h*3600 + mi*60 + s)
-	i := 19
-	if i < len(text) && text[i] == '.' {
-		for i++; i < min(len(text), 29) && isDigit(text[i]); i++ {
-			m.Nanos = m.Nanos*10 + int32(text[i]-'0')
-		}
-		m.Nanos *= int32(powersOfTen[29-i])
+	m.Seconds, ok = secondsOf(year, month, day, pair(text, 11), pair(text, 14), pair(text, 17))
+	if text = text[19:]; len(text) > 0 && text[0] == '.' {
+		m.Nanos, text = cutNanos(text[1:])
 	}
-	return m, h < 24 && mi < 60 && s < 60 && (i == len(text) || i+1 == len(text) && text[i] == 'Z')
+	return m, ok && (len(text) == 0 || string(text) == "Z")
+}
+
+// secondsOf puts together fields that are not negative, and reports whether they are valid.
+func secondsOf(year, month, day, hour, minute, second int) (int64, bool) {
+	valid := 1 <= year && year <= 9999 && 1 <= month && month <= 12 && 1 <= day && day <= types.DaysInMonth(year, month) &&
+		hour < 24 && minute < 60 && second < 60
+	return types.DayOfDate(year, month, day)*types.SecondsPerDay + int64(hour*3600+minute*60+second), valid
+}
+
+// cutNanos takes up to nine digits of a fraction of a second from the front of text.
+func cutNanos(text []byte) (nanos int32, rest []byte) {
+	n := 0
+	for ; n < min(len(text), types.NanoScale) && isDigit(text[n]); n++ {
+		nanos = nanos*10 + int32(text[n]-'0')
+	}
+	return nanos * int32(powersOfTen[types.NanoScale-n]), text[n:]
 }
 
 // pair reads two digits. Anything else gives a number too large for any field.
@@ -116,8 +125,7 @@ func (s *scanner) timeAndZone() error {
 		return NotNumeric
 	}
 	if s.accept('.') || s.accept(',') {
-		nanos, _ := s.nanos()
-		s.set(fraction, nanos)
+		s.set(fraction, s.nanos())
 	}
 	s.skipBlanks()
 	if len(s.rest) == 2 || len(s.rest) > 2 && s.rest[2] == ' ' {

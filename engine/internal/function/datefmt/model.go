@@ -143,7 +143,8 @@ var shorthands = [...]struct{ name, model string }{
 type Model struct {
 	elements   []element
 	fields     uint32 // A bit for each field that the model has.
-	unreadable error  // Why Parse cannot use the model.
+	layout     *layout
+	unreadable error // Why Parse cannot use the model.
 }
 
 // Compile compiles a format model. A plain FF writes fractionDigits digits.
@@ -175,6 +176,7 @@ func Compile(text string, fractionDigits int) (*Model, error) {
 		e.compact, e.exact = compact, exact
 		m.add(e)
 	}
+	m.layout = newLayout(m)
 	return m, nil
 }
 

@@ -24,6 +24,11 @@ func (r *Reader) Read(text []byte, m *Model) (types.Moment, error) {
 	if m == nil {
 		return r.readAny(bytes.TrimSpace(text))
 	}
+	if m.layout != nil {
+		if moment, ok := m.layout.read(text); ok {
+			return moment, nil
+		}
+	}
 	if m.unreadable != nil {
 		return types.Moment{}, m.unreadable
 	}
@@ -98,10 +103,11 @@ func (s *scanner) digits(limit int) (value, count int) {
 }
 
 // nanos reads the digits after a decimal point, and drops any beyond the ninth.
-func (s *scanner) nanos() (value, count int) {
-	value, count = s.digits(types.NanoScale)
+func (s *scanner) nanos() int {
+	var nanos int32
+	nanos, s.rest = cutNanos(s.rest)
 	s.digits(len(s.rest))
-	return value * powersOfTen[types.NanoScale-count], count
+	return int(nanos)
 }
 
 // literal matches quoted text exactly. Without FX, punctuation matches any other, or none.
@@ -149,8 +155,7 @@ func (s *scanner) field(e *element, delimited bool) error {
 		}
 		return nil
 	case fraction:
-		nanos, _ := s.nanos()
-		s.set(fraction, nanos)
+		s.set(fraction, s.nanos())
 		return nil
 	case zoneRegion:
 		return s.region()

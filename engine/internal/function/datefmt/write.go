@@ -30,6 +30,9 @@ func (m *Model) Append(dst []byte, moment types.Moment) []byte {
 	c := clock{days: types.DayOfSecond(local), offset: int(moment.Offset)}
 	c.year, c.month, c.day = types.DateOfDay(c.days)
 	c.seconds = int(local - c.days*types.SecondsPerDay)
+	if m.layout != nil && 0 <= c.year && c.year <= 9999 {
+		return m.layout.append(dst, &c, moment.Nanos)
+	}
 	for i := range m.elements {
 		switch e := &m.elements[i]; e.field {
 		case literal:
@@ -45,7 +48,7 @@ func (m *Model) Append(dst []byte, moment types.Moment) []byte {
 		case era:
 			dst = e.appendMarker(dst, &eras, c.year < 1)
 		case fraction:
-			dst = types.AppendPadded(dst, uint64(int(moment.Nanos)/powersOfTen[types.NanoScale-e.width]), e.width)
+			dst = appendFraction(dst, moment.Nanos, e.width)
 		case zoneHour:
 			dst = types.AppendOffset(dst, c.offset)
 			dst = dst[:len(dst)-len(":00")]
@@ -56,6 +59,10 @@ func (m *Model) Append(dst []byte, moment types.Moment) []byte {
 		}
 	}
 	return dst
+}
+
+func appendFraction(dst []byte, nanos int32, digits int) []byte {
+	return types.AppendPadded(dst, uint64(int(nanos)/powersOfTen[types.NanoScale-digits]), digits)
 }
 
 func (c *clock) number(e *element) int {

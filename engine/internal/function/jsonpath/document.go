@@ -2,7 +2,6 @@ package jsonpath
 
 import (
 	"bytes"
-	"encoding/json"
 
 	"github.com/tidwall/gjson"
 
@@ -13,14 +12,7 @@ import (
 type Value []byte
 
 // Parse returns the value that a document holds, or false if it is not well formed.
-func Parse(document []byte) (Value, bool) {
-	// The fast validator recurses as deeply as the document nests, so it gets only short ones.
-	const short = 1 << 14
-	if document = bytes.TrimSpace(document); len(document) <= short {
-		return document, gjson.ValidBytes(document)
-	}
-	return document, json.Valid(document)
-}
+func Parse(document []byte) (Value, bool) { return (&validator{text: document}).document(offPath) }
 
 // Type returns object, array, string, number, boolean or null.
 func (v Value) Type() string {

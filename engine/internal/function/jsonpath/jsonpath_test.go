@@ -3,6 +3,7 @@ package jsonpath
 import (
 	"bytes"
 	"encoding/json"
+	"reflect"
 	"strings"
 	"testing"
 )
@@ -11,7 +12,6 @@ const order = ` { "id": 7, "odd \"name\"": "x\ny", "items": [ {"sku": "a", "pric
 	{"sku": "b", "price": 10, "tags": []}, {"sku": "c", "price": null} ], "buyer": {"id": 1} } `
 
 func TestPaths(t *testing.T) {
-	root, _ := Parse([]byte(order))
 	for path, want := range map[string]string{
 		`$.id`:                                   `7`,
 		`lax $."odd \"name\""`:                   `"x\ny"`,
@@ -40,7 +40,8 @@ func TestPaths(t *testing.T) {
 			continue
 		}
 		var got []string
-		for _, match := range compiled.Find(nil, root) {
+		matches, _ := compiled.Find(nil, []byte(order))
+		for _, match := range matches {
 			got = append(got, string(match.AppendCompact(nil)))
 		}
 		if strings.Join(got, " ") != want {
@@ -64,18 +65,40 @@ func TestDeepNestingIsNotJSON(t *testing.T) {
 	}
 }
 
-func FuzzFind(f *testing.F) {
-	f.Add(order, `$..tags[*]?(@ starts with "n")`)
-	f.Fuzz(func(t *testing.T, document, path string) {
-		root, ok := Parse([]byte(document))
-		compiled, err := Compile(path)
-		if !ok || err != nil {
-			return
+// checkFind holds the validator to package json, and its search to the general one.
+func checkFind(t *testing.T, document, path string) {
+	compiled, err := Compile(path)
+	if err != nil || len(document) > maxDepth {
+		return
+	}
+	got, ok := compiled.Find(nil, []byte(document))
+	if ok != json.Valid([]byte(document)) {
+		t.Fatalf("%q is well formed: %v", document, ok)
+	}
+	compiled.plain = false
+	if want, _ := compiled.Find(nil, []byte(document)); !reflect.DeepEqual(got, want) {
+		t.Fatalf("%s in %s matches %s, want %s", path, document, got, want)
+	}
+	for _, match := range got {
+		if !json.Valid(match.AppendCompact(nil)) {
+			t.Fatalf("%s in %s matches %q", path, document, match)
 		}
-		for _, match := range compiled.Find(nil, root) {
-			if !json.Valid(match.AppendCompact(nil)) {
-				t.Fatalf("%s matches %q", path, match)
+	}
+}
+
+func TestDamagedDocuments(t *testing.T) {
+	const replacements = `{}[]",:\ 0-.eu`
+	for at := range len(order) {
+		for _, c := range replacements {
+			for _, path := range []string{"$", "$.buyer.id", "$.items[1].price", "$.items.sku", "$.id[0]"} {
+				checkFind(t, order[:at]+string(c)+order[at+1:], path)
 			}
 		}
-	})
+	}
+}
+
+func FuzzFind(f *testing.F) {
+	f.Add(order, `$..tags[*]?(@ starts with "n")`)
+	f.Add(`{"a":[-1.5e+3,{"b":"\u00e9"}]}`, "$.a[1].b")
+	f.Fuzz(checkFind)
 }

@@ -15,6 +15,7 @@ import (
 type Path struct {
 	steps   []step
 	counted bool // Ends in count().
+	plain   bool // Has only names and single indexes.
 }
 
 type stepKind uint8
@@ -35,6 +36,10 @@ type step struct {
 	condition *condition
 }
 
+func (s step) isPlain() bool {
+	return s.kind == member || len(s.ranges) == 1 && s.ranges[0][0] == s.ranges[0][1] && !s.ranges[0][0].fromLast
+}
+
 // index is a place in an array, counted from its first element or its last.
 type index struct {
 	offset   int
@@ -48,8 +53,23 @@ func (x index) in(size int) int {
 	return x.offset
 }
 
-// Find appends the values that the path matches to matches.
-func (p *Path) Find(matches []Value, root Value) []Value { return p.from(matches, root, root) }
+// Find appends the values that the path matches to matches. It returns false if the document is
+// not well formed.
+func (p *Path) Find(matches []Value, document []byte) ([]Value, bool) {
+	v, level := validator{text: document, unclear: !p.plain}, offPath
+	if p.plain {
+		v.steps, level = p.steps, 0
+	}
+	switch root, ok := v.document(level); {
+	case !ok:
+		return matches, false
+	case v.unclear:
+		return p.from(matches, root, root), true
+	case v.found != nil:
+		return append(matches, v.found), true
+	}
+	return matches, true
+}
 
 func (p *Path) from(matches []Value, root, start Value) []Value {
 	before := len(matches)

@@ -37,6 +37,7 @@ func Compile(text string) (*Path, error) {
 		return nil, sqlerr.New(badPath, "JSON path expression syntax error at character %d of '%s'", len(text)-p.leftAtFailure+1, text).
 			WithHint(`A path looks like $.items[0].price, $."odd name"[*] or $.items?(@.price > 5).`)
 	}
+	path.plain = !path.counted && !slices.ContainsFunc(path.steps, func(s step) bool { return !s.isPlain() })
 	return path, nil
 }
 
