@@ -131,5 +131,9 @@ func describe(name string, err error) error {
 	case errors.As(err, &onLink):
 		err = onLink.Err
 	}
+	// os.Root does not export this error.
+	if err.Error() == "path escapes from parent" {
+		return refuse(fs.ErrNotExist, "%s leads outside the served folder", name)
+	}
 	return fmt.Errorf("%s: %w", name, err)
 }

@@ -8,7 +8,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"strconv"
 	"strings"
 	"time"
 
@@ -71,7 +70,7 @@ func (l Launcher) start(ctx context.Context, spec Spec, dir string) (*Process, e
 		runtime.LockOSThread()
 		defer close(p.exited)
 		defer cleanUp()
-		err := p.cmd.Start()
+		err := startChild(p.cmd)
 		started <- err
 		if err == nil {
 			_ = p.cmd.Wait() // ProcessState says how it ended.
@@ -109,11 +108,10 @@ func (l Launcher) command(spec Spec, dir, connectionFile string) *exec.Cmd {
 	cmd := exec.Command(argv[0], argv[1:]...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, l.Log, l.Log
 	cmd.WaitDelay = time.Second // The kernel's own children may hold its output open.
-	cmd.Env = append(cmd.Environ(), parentVariable(strconv.Itoa(os.Getpid()))...)
+	cmd.Env = cmd.Environ()
 	for name, value := range spec.Env {
 		cmd.Env = append(cmd.Env, name+"="+os.ExpandEnv(value))
 	}
-	cmd.SysProcAttr = childAttributes()
 	return cmd
 }
 

@@ -2,7 +2,9 @@ package kernels
 
 import (
 	"errors"
+	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"syscall"
 )
@@ -12,13 +14,20 @@ func systemDataDirs() []string {
 	return []string{filepath.Join(os.Getenv("ProgramFiles"), "jupyter")}
 }
 
-// parentVariable tells Lakebook's kernel which process to watch. Other kernels
-// would take JPY_PARENT_PID for a handle here.
-func parentVariable(pid string) []string { return []string{"LAKEBOOK_PARENT_PID=" + pid} }
-
-// childAttributes keeps the console's Ctrl-C from the kernel.
-func childAttributes() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
+// startChild keeps the console's Ctrl-C from the kernel, and tells it which process to end with.
+// Here Jupyter's variable holds a handle.
+func startChild(cmd *exec.Cmd) error {
+	self, err := syscall.OpenProcess(syscall.SYNCHRONIZE, true, uint32(os.Getpid()))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = syscall.CloseHandle(self) }()
+	cmd.Env = append(cmd.Env, fmt.Sprintf("JPY_PARENT_PID=%d", self))
+	cmd.SysProcAttr = &syscall.SysProcAttr{
+		CreationFlags:              syscall.CREATE_NEW_PROCESS_GROUP,
+		AdditionalInheritedHandles: []syscall.Handle{self},
+	}
+	return cmd.Start()
 }
 
 func interrupt(*os.Process) error {

@@ -10,6 +10,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"html/template"
+	"regexp"
 	"strings"
 
 	"github.com/microcosm-cc/bluemonday"
@@ -83,11 +84,14 @@ func newPolicy() *bluemonday.Policy {
 	policy.AllowDataURIImages()
 	policy.AllowStyling()
 	policy.AllowElements("kbd")
+	policy.AllowAttrs("title").OnElements("tr")
 	policy.AllowStyles(
 		"text-align", "vertical-align", "white-space", "font-style", "font-weight", "font-size", "font-family",
 		"opacity", "color", "background", "background-color", "display", "overflow", "width", "min-width",
-		"max-width", "height", "max-height", "margin", "padding", "border-left", "border-radius",
+		"max-width", "height", "max-height", "margin", "margin-right", "padding",
 	).Globally()
+	// The library's own check takes no fractions, and these line up decimal points.
+	policy.AllowStyles("padding-right").Matching(regexp.MustCompile(`^[0-9.]+(em|px)$`)).Globally()
 	return policy
 }
 

@@ -22,6 +22,7 @@ function show(dialog) {
 function question(title, body, action) {
   const cancel = h('button', { type: 'button', onclick: () => dialog.close() }, 'Cancel');
   const accept = h('button', { class: 'primary', value: 'yes', autofocus: true }, action);
+  /** @type {HTMLDialogElement} */
   const dialog = h('dialog', { 'aria-label': title }, h('form', { method: 'dialog' }, h('h2', {}, title), body, h('footer', {}, cancel, accept)));
   return show(dialog);
 }

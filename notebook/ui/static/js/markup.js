@@ -14,7 +14,7 @@ function sanitise(html) {
     FORBID_TAGS: ['style', 'form', 'input', 'button', 'textarea', 'select', 'dialog'],
     FORBID_ATTR: ['id', 'name', 'popover', 'autofocus'],
     ALLOW_DATA_ATTR: false,
-  });
+  }) ?? new DocumentFragment();
   for (const link of fragment.querySelectorAll('a[href]')) {
     if (!/^(https?|mailto):/i.test(link.getAttribute('href') ?? '')) continue;
     link.setAttribute('target', '_blank');

@@ -55,13 +55,15 @@ export class Saver {
 
   close() {
     this.#closed = true;
+    clearTimeout(this.#timer);
   }
 
   /** @param {number} delay */
   #schedule(delay) {
+    if (this.#closed) return;
     this.#timer ??= setTimeout(() => {
       this.#timer = undefined;
-      if (!this.#closed) this.save();
+      this.save();
     }, delay);
   }
 
