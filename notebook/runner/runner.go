@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lakebook/lakebook/install"
 	"github.com/lakebook/lakebook/kernel/wire"
 	"github.com/lakebook/lakebook/notebook/ipynb"
 	"github.com/lakebook/lakebook/notebook/kernels"
@@ -18,10 +19,11 @@ import (
 
 // Cell tags that nbclient honours too.
 const (
-	tagSkip       = "skip-execution"
-	tagMayFail    = "raises-exception"
-	interruptWait = 5 * time.Second
+	tagSkip    = "skip-execution"
+	tagMayFail = "raises-exception"
 )
+
+const interruptWait = 5 * time.Second
 
 // Runner says how notebooks are run.
 type Runner struct {
@@ -49,10 +51,14 @@ func (r Runner) Run(ctx context.Context, book *ipynb.Notebook) error {
 	if err != nil {
 		return err
 	}
-	err = r.runCells(ctx, kernel, book.Cells())
-	// A kernel commits as it shuts down, so a bad exit may mean lost work.
+	// Lakebook's kernel commits as it shuts down. So half of a failed run's
+	// transaction must be undone first, and a bad exit may mean lost work.
+	if err = r.runCells(ctx, kernel, book.Cells()); err != nil && r.Spec.Name == install.Name {
+		r.Timeout = interruptWait
+		_ = r.runCell(context.WithoutCancel(ctx), kernel, ipynb.Cell{"source": "ROLLBACK"}, displays{}) // A dead kernel commits nothing.
+	}
 	if state := kernel.Shutdown(false); err == nil && !state.Success() {
-		return fmt.Errorf("the cells ran, but the kernel then ended with %v", state)
+		return &CellError{len(book.Cells()), fmt.Errorf("after it, the kernel ended with %v", state)}
 	}
 	return err
 }

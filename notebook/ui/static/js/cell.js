@@ -1,6 +1,6 @@
 // One cell. Whatever it does not understand of its saved form, it keeps.
 import { fileURL, join } from './api.js';
-import { fill, h, iconButton, randomID } from './dom.js';
+import { fill, h, icon, iconButton, randomID } from './dom.js';
 import { Editor } from './editor.js';
 import { attachmentURL, renderMarkdown } from './markup.js';
 import { Outputs } from './outputs.js';
@@ -44,6 +44,7 @@ export class Cell {
     this.#count.textContent = String(data.execution_count ?? '');
     this.element.classList.toggle('has-error', this.outputs.failed);
     if (this.type === 'markdown') this.render();
+    else if (data.metadata.jupyter?.source_hidden) this.#showFirstLine();
     else this.#showEditor();
   }
 
@@ -138,6 +139,10 @@ export class Cell {
   /** @param {number} start @param {number} end @param {string} message */
   markError(start, end, message) {
     if (this.source === this.#sent) this.editor.markError(start, end, message);
+  }
+
+  #showFirstLine() {
+    fill(this.#input, h('button', { class: 'quiet collapsed', title: 'Show the cell', onclick: () => this.edit() }, icon('ChevronRight'), this.source.split('\n')[0]));
   }
 
   #showEditor() {

@@ -18,7 +18,7 @@ interface CellData {
   id?: string;
   cell_type: string;
   source: string;
-  metadata: Record<string, unknown>;
+  metadata: { tags?: unknown; jupyter?: { source_hidden?: boolean } };
   attachments?: Record<string, Bundle>;
   outputs?: Output[];
   execution_count?: number | null;
