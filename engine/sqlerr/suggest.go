@@ -1,6 +1,7 @@
 package sqlerr
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -11,6 +12,9 @@ func (e *Error) Suggest(name string, candidates []string) *Error {
 	best, least := "", max(2, len(name)/3)+1
 	for _, candidate := range candidates {
 		distance := levenshtein.ComputeDistance(strings.ToUpper(name), strings.ToUpper(candidate))
+		if distance == 2 && slices.Equal(letters(name), letters(candidate)) {
+			distance = 1 // Swapping two letters is one slip.
+		}
 		if distance < least && distance < len(name) {
 			best, least = candidate, distance
 		}
@@ -20,3 +24,5 @@ func (e *Error) Suggest(name string, candidates []string) *Error {
 	}
 	return e.WithHint("Did you mean %s?", best)
 }
+
+func letters(name string) []rune { return slices.Sorted(slices.Values([]rune(strings.ToUpper(name)))) }

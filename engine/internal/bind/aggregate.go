@@ -3,6 +3,7 @@ package bind
 import (
 	"slices"
 
+	"github.com/lakebook/lakebook/engine/internal/eval"
 	"github.com/lakebook/lakebook/engine/internal/function"
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/syntax"
@@ -127,7 +128,7 @@ func foldSetting(call *plan.AggregateCall, e *syntax.Call) error {
 	if !isConstant(call.Args[last]) {
 		return sqlerr.At(at, mustBeConstant, "this argument of %s should be a constant", call.Name)
 	}
-	value, err := evaluate(call.Args[last])
+	value, err := eval.Constant(call.Args[last])
 	if err != nil {
 		return err
 	}

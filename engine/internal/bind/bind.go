@@ -3,6 +3,7 @@ package bind
 import (
 	"context"
 
+	"github.com/lakebook/lakebook/engine/internal/eval"
 	"github.com/lakebook/lakebook/engine/internal/function"
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/syntax"
@@ -119,7 +120,7 @@ func (b *binder) valueAs(e syntax.Expr, t types.Type) (types.Value, error) {
 	if err != nil {
 		return types.Value{}, err
 	}
-	value, err := evaluate(bound)
+	value, err := eval.Constant(bound)
 	return value, sqlerr.Place(err, e.Span())
 }
 

@@ -1,9 +1,9 @@
 package bind
 
 import (
+	"github.com/lakebook/lakebook/engine/internal/eval"
 	"github.com/lakebook/lakebook/engine/internal/function"
 	"github.com/lakebook/lakebook/engine/internal/plan"
-	"github.com/lakebook/lakebook/engine/internal/vector"
 	"github.com/lakebook/lakebook/engine/sqlerr"
 	"github.com/lakebook/lakebook/engine/types"
 )
@@ -132,7 +132,7 @@ func fold(e plan.Expr) plan.Expr {
 	if _, done := e.(*plan.Const); done || !isConstant(e) {
 		return e
 	}
-	value, err := evaluate(e)
+	value, err := eval.Constant(e)
 	if err != nil {
 		return e
 	}
@@ -146,27 +146,6 @@ func usesColumns(e plan.Expr) bool {
 		_, ok := part.(*plan.Column)
 		return ok
 	})
-}
-
-func evaluate(e plan.Expr) (types.Value, error) {
-	call, ok := e.(*plan.Call)
-	if constant, isConst := e.(*plan.Const); isConst {
-		return constant.Value, nil
-	} else if !ok {
-		return types.Value{}, unimplemented(sqlerr.Span{}, "a condition in a constant expression")
-	}
-	args, err := mapAll(call.Args, func(arg plan.Expr) (*vector.Vector, error) {
-		value, err := evaluate(arg)
-		return vector.FromValues(arg.Type().Kind, value), err
-	})
-	if err != nil {
-		return types.Value{}, err
-	}
-	out := vector.New(e.Type().Kind)
-	if err := call.Fn.NewKernel()(args, 1, out); err != nil {
-		return types.Value{}, sqlerr.Place(err, call.Span)
-	}
-	return out.Value(0, e.Type().Kind), nil
 }
 
 // lowering builds the expressions that stand in for a construct. Its first error sticks.

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/lakebook/lakebook/engine/internal/eval"
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/source"
 	"github.com/lakebook/lakebook/engine/internal/syntax"
@@ -150,7 +151,7 @@ func (b *binder) catalogTable(t *syntax.Table, outer *scope) (*relation, error) 
 func (b *binder) moment(e syntax.Expr, t types.Type) (types.Value, error) {
 	value, err := b.valueAs(e, t)
 	if err == nil && value.Kind == types.TimestampTZ {
-		return evaluate(b.lowering(e.Span()).convert(constant(value), unsized(types.Of(types.Timestamp))))
+		return eval.Constant(b.lowering(e.Span()).convert(constant(value), unsized(types.Of(types.Timestamp))))
 	}
 	if err == nil && value.IsNull() {
 		err = sqlerr.At(e.Span(), invalidSnapshot, "invalid snapshot expression: it is NULL")

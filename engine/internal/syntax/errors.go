@@ -113,10 +113,10 @@ func (p *parser) strayText() { p.misplaced(notProperlyEnded, "SQL command not pr
 // was taken for an alias.
 func (p *parser) misplaced(code sqlerr.Code, problem string) {
 	clauses := []string{"FROM", "WHERE", "GROUP", "HAVING", "ORDER", "UNION", "FETCH", "LIMIT", "JOIN", "QUALIFY"}
-	if p.at > 0 && p.err == nil {
+	if p.at > 0 && p.at == p.aliased {
 		alias := p.tokens[p.at-1]
 		err := sqlerr.At(alias.Span, code, "%s: found %s", problem, describe(alias))
-		if alias.Kind == WordToken && alias.isName() && len(alias.Text) > 3 && err.Suggest(alias.Text, clauses).Hint != "" {
+		if alias.Kind == WordToken && len(alias.Text) > 2 && err.Suggest(alias.Text, clauses).Hint != "" {
 			p.fail(err)
 		}
 	}

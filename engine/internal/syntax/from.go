@@ -118,7 +118,7 @@ func (p *parser) tableAlias() Ident {
 	if !t.isName() || endsBlock(t) || p.seesPivot() || isModelClause || p.sees("LOG", "ERRORS") {
 		return Ident{}
 	}
-	return p.anyIdent()
+	return p.bareAlias()
 }
 
 func (p *parser) table() TableExpr {

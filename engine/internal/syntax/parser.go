@@ -57,6 +57,7 @@ type parser struct {
 	closers []int32 // For each "(" the index of its ")", or of the EndToken.
 	hints   map[int]Token
 	at      int
+	aliased int // The index just past the last alias that was written without AS.
 	depth   int
 	queries int
 	err     *sqlerr.Error
@@ -264,6 +265,12 @@ func (p *parser) ident() Ident {
 	if !p.token().isName() {
 		p.notAName(sqlerr.InvalidIdentifier, "invalid identifier")
 	}
+	return p.anyIdent()
+}
+
+// bareAlias reads an alias that has no AS, and so might be a misspelt keyword.
+func (p *parser) bareAlias() Ident {
+	p.aliased = p.at + 1
 	return p.anyIdent()
 }
 

@@ -182,7 +182,7 @@ func (p *parser) columnAlias() Ident {
 		return p.anyIdent()
 	}
 	if t, after := p.token(), p.peek(1); t.isName() && (!endsBlock(t) || after.is(",") || after.is("FROM")) {
-		return p.anyIdent()
+		return p.bareAlias()
 	}
 	return Ident{}
 }

@@ -89,7 +89,12 @@ func endsLine(script string, from int) bool {
 }
 
 func (s *Splitter) inBlock() bool {
-	return s.ending == atSlashOnly || s.ending == atBlockEnd && (s.blocks > 0 || !s.begun)
+	return s.ending == atSlashOnly || s.ending == atBlockEnd && (s.blocks > 0 || !s.begun) && !s.isBareBegin()
+}
+
+// isBareBegin recognises another dialect's way to open a transaction, which the parser refuses.
+func (s *Splitter) isBareBegin() bool {
+	return s.begun && (s.tokens == 1 || s.tokens == 2 && s.previous == "TRANSACTION")
 }
 
 func (s *Splitter) finish(next int) Extent {
@@ -99,7 +104,7 @@ func (s *Splitter) finish(next int) Extent {
 }
 
 func (s *Splitter) unfinished(script string, inToken bool) Extent {
-	extent := Extent{Start: s.start, End: s.end, Next: len(script), Open: inToken || s.parens > 0 || s.inBlock()}
+	extent := Extent{Start: s.start, End: s.end, Next: len(script), Open: inToken || s.parens > 0 || s.inBlock() || s.isBareBegin()}
 	if inToken {
 		extent.End = len(script)
 	}
@@ -143,8 +148,6 @@ func endingAfter(word string, first bool) ending {
 
 func (s *Splitter) noteInBlock(word string) {
 	switch {
-	case s.tokens == 1 && s.previous == "BEGIN" && word == "TRANSACTION":
-		s.blocks = 0 // Another dialect's way to open a transaction.
 	case word == "BEGIN":
 		s.blocks++
 		s.begun = true
