@@ -41,6 +41,9 @@ func newRootCommand() *cobra.Command {
 		return fmt.Errorf("%w\nRun '%s --help' for usage", err, command.CommandPath())
 	})
 	root.AddCommand(
+		newDemoCommand(),
+		newServeCommand(),
+		newRunCommand(),
 		newSQLCommand(),
 		newInstallCommand(),
 		newKernelCommand(),
