@@ -18,6 +18,8 @@ type Settings struct {
 	NoDictionaries bool // Flatten coded vectors at the scan.
 	NoCache        bool // Neither fill nor use the Lake Cache.
 	NoFastPaths    bool // Use the general form of every operator and kernel.
+
+	CheckPlans bool // Validate the plan after each rewrite, as tests do.
 }
 
 // WorkerCount returns how many workers a pipeline may use.

@@ -3,9 +3,7 @@ package explain
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/types"
@@ -219,14 +217,17 @@ func literal(v types.Value) string {
 	switch {
 	case v.IsNull():
 		return "NULL"
-	case v.Kind == types.Boolean:
-		return strings.ToUpper(strconv.FormatBool(v.IsTrue()))
-	case v.Kind.IsFloat():
-		return strconv.FormatFloat(v.Float, 'g', -1, 64)
-	case v.Kind.IsBytes():
+	case v.Kind.IsText():
 		return "'" + strings.ReplaceAll(v.Text, "'", "''") + "'"
+	case v.Kind == types.Raw:
+		return "HEXTORAW('" + v.String() + "')"
+	case v.Kind.IsInterval():
+		return "INTERVAL '" + v.String() + "'"
 	case v.Kind.IsDatetime():
-		return "TIMESTAMP '" + time.Unix(int64(v.Exact.Float64()), 0).UTC().Format(time.DateTime) + "'"
+		if day, atMidnight := strings.CutSuffix(v.String(), " 00:00:00"); atMidnight {
+			return "DATE '" + day + "'"
+		}
+		return "TIMESTAMP '" + v.String() + "'"
 	}
-	return v.Exact.String()
+	return strings.ToUpper(v.String())
 }

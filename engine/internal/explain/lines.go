@@ -32,7 +32,7 @@ func (p *Plan) notes(f Format) []string {
 		return nil
 	}
 	notes := slices.Clone(p.Notes)
-	if f.has(showParallel) {
+	if f.has(showParallel) && !p.degreeIsNoted {
 		notes = append(notes, fmt.Sprintf("Degree of Parallelism is %d", p.Degree))
 	}
 	switch {

@@ -23,6 +23,8 @@ type Plan struct {
 	Degree int
 	Steps  []Step
 	Notes  []string
+
+	degreeIsNoted bool // The query set the degree, and a note says why.
 }
 
 // Step is one line of a plan. A text field that does not apply is empty.
@@ -62,7 +64,7 @@ type Actual struct {
 func Describe(query *plan.Query, verb string, settings config.Settings) *Plan {
 	d := newDescriber(query)
 	d.statement(verb, query)
-	p := &Plan{Steps: d.steps, Degree: query.Degree, Notes: slices.Clone(query.Notes)}
+	p := &Plan{Steps: d.steps, Degree: query.Degree, Notes: slices.Clone(query.Notes), degreeIsNoted: query.Degree > 0}
 	if p.Degree == 0 {
 		p.Degree = settings.WorkerCount()
 	}

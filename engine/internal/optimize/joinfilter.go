@@ -1,0 +1,84 @@
+package optimize
+
+import (
+	"slices"
+
+	"github.com/lakebook/lakebook/engine/internal/plan"
+)
+
+// addJoinFilters lets a hash join pass the keys of its right side to the scans that supply its
+// left, if left rows with no match leave no trace. A row that a filter drops could only have led
+// to rows with that same key, or a NULL one, which would have matched nothing.
+func addJoinFilters(o *optimizer) {
+	o.eachNode(func(n plan.Node) {
+		j, ok := n.(*plan.Join)
+		if !ok || j.Index != nil || !needsLeftMatch(j.Kind) {
+			return
+		}
+		for i, key := range j.Keys {
+			column, isColumn := key.Left.(*plan.Column)
+			if !isColumn || key.NullsMatch {
+				continue
+			}
+			suppliers(j.Left, column, func(scan *plan.Scan, column *plan.Column) {
+				isKnown := func(f *plan.JoinFilter) bool { return f.Key == i && f.Column == column }
+				if o.filterMayPay(j, key, scan, column) && !slices.ContainsFunc(j.Filters, isKnown) {
+					filter := &plan.JoinFilter{Key: i, Column: column}
+					j.Filters, scan.JoinFilters = append(j.Filters, filter), append(scan.JoinFilters, filter)
+				}
+			})
+		}
+	})
+}
+
+// filterMayPay is generous where a filter is cheap to make, because estimates miss what a small
+// table leaves out, and the executor drops a filter that passes nearly all.
+func (o *optimizer) filterMayPay(j *plan.Join, key plan.JoinKey, scan *plan.Scan, column *plan.Column) bool {
+	const cheapRows, mostPassed = 50_000, 0.8
+	if !o.estimated {
+		return true
+	}
+	built := j.Right.Stats().EstimatedRows
+	passed := keyPair{o.profileOf(column), o.profileOf(key.Right)}.matchedShare(built)
+	return passed < mostPassed && built < 4*scan.EstimatedRows || built < min(cheapRows, scan.EstimatedRows/8)
+}
+
+// suppliers visits the scans under n whose rows matter only to rows of n in which the column has
+// the same value as the scan's.
+func suppliers(n plan.Node, column *plan.Column, visit func(*plan.Scan, *plan.Column)) {
+	switch n := n.(type) {
+	case *plan.Scan:
+		visit(n, column)
+		return
+	case *plan.Join:
+		joinSuppliers(n, column, visit)
+		return
+	case *plan.UnionAll:
+		for _, branch := range n.Branches {
+			suppliers(branch.Plan, branch.Columns[slices.Index(n.Columns, column)], visit)
+		}
+	case *plan.Limit, *plan.RowNumber:
+		return
+	case *plan.Window:
+		if !slices.Contains(n.Partition, plan.Expr(column)) {
+			return
+		}
+	}
+	if input, same := sourceOf(n, column); input != nil {
+		suppliers(input, same, visit)
+	}
+}
+
+func joinSuppliers(j *plan.Join, column *plan.Column, visit func(*plan.Scan, *plan.Column)) {
+	follow := func(column *plan.Column) {
+		if side, _ := sideOf(j, column); side != nil && (side == j.Left || j.Index == nil) {
+			suppliers(side, column, visit)
+		}
+	}
+	follow(column)
+	for _, key := range j.Keys {
+		for _, equal := range equalColumns([]plan.Expr{keyCondition(key)}, column) {
+			follow(equal)
+		}
+	}
+}
