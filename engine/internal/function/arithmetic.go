@@ -25,15 +25,41 @@ func exactly(fast intsOperation, slow decimalOperation) maker {
 				out.InheritNulls(a, b)
 				return nil
 			}
-			return eachRow(args, rows, out, vector.Ints, func(i int) error {
-				d, err := slow(a.Decimal(i), b.Decimal(i))
-				if err != nil {
+			results := out.MakeDecimals(rows)
+			out.InheritNulls(a, b)
+			for i := range results {
+				var err error
+				if isNull(out, i) {
+					results[i] = types.Decimal{}
+				} else if results[i], err = slow(a.Decimal(i), b.Decimal(i)); err != nil {
 					return err
+				} else if results[i].Overflows() {
+					return overflow()
 				}
-				return appendNumber(out, d)
-			})
+			}
+			narrow(out)
+			return nil
 		}
 	}
+}
+
+// narrow turns Decimals into Ints, if they all fit at one scale.
+func narrow(v *vector.Vector) {
+	scale := 0
+	for _, d := range v.Decimals {
+		if scale = max(scale, d.Scale()); scale > vector.MaxScale {
+			return
+		}
+	}
+	v.Ints = mem.Resize(v.Ints, len(v.Decimals))
+	for i, d := range v.Decimals {
+		var fits bool
+		if v.Ints[i], fits = d.Int64(scale); !fits {
+			v.Ints = v.Ints[:0]
+			return
+		}
+	}
+	v.Form, v.Scale, v.Decimals = vector.Ints, scale, v.Decimals[:0]
 }
 
 func appendNumber(out *vector.Vector, d types.Decimal) error {
