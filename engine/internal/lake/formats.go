@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/lakebook/lakebook/engine/internal/format"
+	"github.com/lakebook/lakebook/engine/internal/format/csv"
+	"github.com/lakebook/lakebook/engine/internal/format/json"
 	"github.com/lakebook/lakebook/engine/internal/format/parquet"
 	"github.com/lakebook/lakebook/engine/sqlerr"
 )
@@ -14,6 +16,10 @@ func formatOf(options format.Options) (format.Kind, error) {
 	switch strings.ToLower(options.Text("type", "")) {
 	case "parquet":
 		return parquet.Kind(), nil
+	case "", "csv", "csv with embedded":
+		return csv.Kind(), nil
+	case "json":
+		return json.Kind(), nil
 	}
 	return format.Kind{}, sqlerr.New(sqlerr.BadFormatOption, "files of type %q cannot be read", options.Text("type", "")).
 		WithHint("The types are parquet, orc, avro, csv and json.")

@@ -1,0 +1,234 @@
+package json
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"strconv"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/lakebook/lakebook/engine/internal/format/text"
+	"github.com/lakebook/lakebook/engine/internal/mem"
+	"github.com/lakebook/lakebook/engine/internal/vector"
+)
+
+// The functions here take a position in data and return the one after what they read. Where
+// the text is not JSON they return ^i, a negative number, for the position i of the fault.
+
+const maxDepth = 1000
+
+func skipSpace(data []byte, i int) int {
+	for i < len(data) && data[i] <= ' ' && (data[i] == ' ' || data[i] == '\n' || data[i] == '\r' || data[i] == '\t') {
+		i++
+	}
+	return i
+}
+
+// skipString reads the string whose opening quote is at i, eight bytes at a step.
+func skipString(data []byte, i int) (next int, escaped bool) {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	for i++; i < len(data); {
+		if i+8 <= len(data) {
+			word := binary.LittleEndian.Uint64(data[i:])
+			quotes, backslashes := word^ones*'"', word^ones*'\\'
+			found := ((quotes-ones)&^quotes | (backslashes-ones)&^backslashes) & tops
+			if found == 0 {
+				i += 8
+				continue
+			}
+			i += bits.TrailingZeros64(found) / 8
+		}
+		switch data[i] {
+		case '"':
+			return i + 1, escaped
+		case '\\':
+			length := escapeLength(data[i:])
+			if length == 0 {
+				return ^i, false
+			}
+			i, escaped = i+length, true
+		default:
+			i++
+		}
+	}
+	return ^len(data), false
+}
+
+// escapeLength returns the length of the escape that data starts with, or 0 if it is not one.
+func escapeLength(data []byte) int {
+	if len(data) < 2 {
+		return 0
+	}
+	switch data[1] {
+	case '"', '\\', '/', 'b', 'f', 'n', 'r', 't':
+		return 2
+	}
+	if codeUnit(data) >= 0 {
+		return len(`\u0000`)
+	}
+	return 0
+}
+
+// codeUnit reads the \uXXXX that data starts with, or returns -1.
+func codeUnit(data []byte) rune {
+	if len(data) < len(`\u0000`) || data[0] != '\\' || data[1] != 'u' {
+		return -1
+	}
+	unit, err := strconv.ParseUint(mem.String(data[2:6]), 16, 16)
+	if err != nil {
+		return -1
+	}
+	return rune(unit)
+}
+
+// unescape appends the value of a string's content, which skipString has accepted.
+func unescape(dst, content []byte) []byte {
+	for i := 0; i < len(content); i++ {
+		c := content[i]
+		if c == '\\' {
+			if r := codeUnit(content[i:]); r >= 0 {
+				if pair := utf16.DecodeRune(r, codeUnit(content[i+6:])); pair != utf8.RuneError {
+					r, i = pair, i+6
+				}
+				dst, i = utf8.AppendRune(dst, r), i+5
+				continue
+			}
+			i++
+			switch c = content[i]; c {
+			case 'b':
+				c = '\b'
+			case 'f':
+				c = '\f'
+			case 'n':
+				c = '\n'
+			case 'r':
+				c = '\r'
+			case 't':
+				c = '\t'
+			}
+		}
+		dst = append(dst, c)
+	}
+	return dst
+}
+
+// readValue returns the cell for the value at i: a string's content, nothing for null, and
+// otherwise the value's own text.
+func readValue(data []byte, i, depth int) (cell vector.Span, next int) {
+	if i >= len(data) {
+		return 0, ^i
+	}
+	switch data[i] {
+	case '"':
+		next, escaped := skipString(data, i)
+		if next < 0 {
+			return 0, next
+		}
+		return vector.NewSpan(i+1, next-i-2) | text.Escaped*vector.Span(mem.Bit(escaped)), next
+	case 'n':
+		return 0, skipWord(data, i, "null")
+	case 't':
+		next = skipWord(data, i, "true")
+	case 'f':
+		next = skipWord(data, i, "false")
+	case '{', '[':
+		next = skipNested(data, i, depth+1)
+	default:
+		next = skipNumber(data, i)
+	}
+	return vector.NewSpan(i, max(next-i, 0)), next
+}
+
+func skipWord(data []byte, i int, word string) int {
+	if end := i + len(word); end <= len(data) && string(data[i:end]) == word {
+		return end
+	}
+	return ^i
+}
+
+// skipNumber also takes NaN and Infinity, which Python writes.
+func skipNumber(data []byte, i int) int {
+	if data[i] == '-' {
+		i++
+	}
+	if i < len(data) && data[i] > '9' {
+		return max(skipWord(data, i, "NaN"), skipWord(data, i, "Infinity"))
+	}
+	i = skipDigits(data, i)
+	if i >= 0 && i < len(data) && data[i] == '.' {
+		i = skipDigits(data, i+1)
+	}
+	if i >= 0 && i < len(data) && data[i]|0x20 == 'e' {
+		if i++; i < len(data) && (data[i] == '+' || data[i] == '-') {
+			i++
+		}
+		i = skipDigits(data, i)
+	}
+	return i
+}
+
+func skipDigits(data []byte, start int) int {
+	i := start
+	for i < len(data) && data[i]-'0' <= 9 {
+		i++
+	}
+	if i == start {
+		return ^i
+	}
+	return i
+}
+
+func skipNested(data []byte, i, depth int) int {
+	if depth > maxDepth {
+		return ^i
+	}
+	closer := data[i] + 2 // As [ is to ], { is to }.
+	i, more := firstMember(data, i, closer)
+	for more {
+		if closer == '}' {
+			if _, i = readKey(data, i); i < 0 {
+				return i
+			}
+		}
+		if _, i = readValue(data, i, depth); i < 0 {
+			return i
+		}
+		i, more = nextMember(data, i, closer)
+	}
+	return i
+}
+
+// firstMember moves past an opening bracket: to a member, or past the closing bracket.
+func firstMember(data []byte, i int, closer byte) (next int, more bool) {
+	if i = skipSpace(data, i+1); i < len(data) && data[i] == closer {
+		return i + 1, false
+	}
+	return i, true
+}
+
+// nextMember moves past the comma or the closing bracket that follows a member.
+func nextMember(data []byte, i int, closer byte) (next int, more bool) {
+	switch i = skipSpace(data, i); {
+	case i < len(data) && data[i] == ',':
+		return skipSpace(data, i+1), true
+	case i < len(data) && data[i] == closer:
+		return i + 1, false
+	}
+	return ^i, false
+}
+
+// readKey returns the content of the key at i, still escaped, and moves to its value.
+func readKey(data []byte, i int) (content []byte, next int) {
+	if i >= len(data) || data[i] != '"' {
+		return nil, ^i
+	}
+	end, _ := skipString(data, i)
+	if end < 0 {
+		return nil, end
+	}
+	colon := skipSpace(data, end)
+	if colon == len(data) || data[colon] != ':' {
+		return nil, ^colon
+	}
+	return data[i+1 : end-1], skipSpace(data, colon+1)
+}

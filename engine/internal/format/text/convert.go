@@ -1,0 +1,248 @@
+package text
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/lakebook/lakebook/engine/internal/format"
+	"github.com/lakebook/lakebook/engine/internal/function"
+	"github.com/lakebook/lakebook/engine/internal/mem"
+	"github.com/lakebook/lakebook/engine/internal/vector"
+	"github.com/lakebook/lakebook/engine/types"
+)
+
+// converter turns the texts of one column into its type.
+type converter struct {
+	format.Column
+	settings *Settings
+	parsers  []*function.Parser // Tried in turn.
+	respell  bool               // Numbers need more than a parser.
+	scratch  []byte
+	rounded  vector.Vector
+	refused  []refusal
+}
+
+// refusal is a value that does not convert.
+type refusal struct {
+	row    int
+	reason string
+}
+
+func (s *Settings) newConverter(column format.Column) converter {
+	kind := column.Type.Kind
+	c := converter{Column: column, settings: s, respell: kind.IsNumeric() && (s.point != 0 || s.numberModel != nil)}
+	models := s.timeModels(kind)
+	if kind == types.Date {
+		kind = types.Timestamp // So that a fraction of a second is seen, and not dropped.
+	}
+	for _, model := range models {
+		parser, _ := function.Env{Now: time.Now()}.NewParser(kind, model) // NewSettings has checked the models.
+		c.parsers = append(c.parsers, parser)
+	}
+	return c
+}
+
+// convert returns texts itself or out. Refused values are NULL in it.
+func (c *converter) convert(texts, out *vector.Vector, validUTF8 bool) (*vector.Vector, []refusal) {
+	c.refused = c.refused[:0]
+	if s := c.settings; s.blankAsNull || len(s.nulls) > 0 {
+		for i := range texts.Spans {
+			if s.isNull(texts.Text(i)) {
+				texts.Spans[i] = 0
+			}
+		}
+	}
+	if c.Type.Kind.IsText() {
+		c.checkTexts(texts, validUTF8)
+		return texts, c.refused
+	}
+	out.Reset(vector.FormOf(c.Type.Kind))
+	for i := range texts.Spans {
+		if text := texts.Text(i); !c.append(out, text) {
+			out.AppendNull()
+			if len(bytes.TrimSpace(text)) > 0 {
+				c.refuse(i, text, "is not a "+c.Type.String())
+			}
+		}
+	}
+	return c.fit(texts, out), c.refused
+}
+
+func (s *Settings) isNull(text []byte) bool {
+	return s.blankAsNull && len(bytes.TrimSpace(text)) == 0 || slices.Contains(s.nulls, mem.String(text))
+}
+
+func (c *converter) checkTexts(texts *vector.Vector, validUTF8 bool) {
+	limit := c.Type.Length
+	if truncate := c.settings.truncate && limit > 0; truncate || !validUTF8 {
+		for i, span := range texts.Spans {
+			text := texts.Text(i)
+			if !validUTF8 && !utf8.Valid(text) {
+				texts.Spans[i] = 0
+				c.refused = append(c.refused, refusal{i, Quote(text) + " is not UTF-8; " + CharacterSetHint})
+			} else if end := limit; truncate && len(text) > limit {
+				for !utf8.RuneStart(text[end]) {
+					end--
+				}
+				texts.Spans[i] = vector.NewSpan(span.Offset(), end)
+			}
+		}
+	}
+	texts.MarkEmptyNull()
+}
+
+// CharacterSetHint is the way out for text that is not UTF-8.
+const CharacterSetHint = `name the file's character set, as in "characterset":"WE8MSWIN1252"`
+
+// append adds the text's value to out, or reports that it has none.
+func (c *converter) append(out *vector.Vector, text []byte) bool {
+	if c.respell && len(text) > 0 {
+		var ok bool
+		if c.scratch, ok = c.settings.plainNumber(c.scratch[:0], text); !ok {
+			return false
+		}
+		text = c.scratch
+	}
+	if c.settings.Exact && c.Type.Kind.IsNumeric() && !holdsExactly(c.Type.Kind, text) {
+		return false
+	}
+	for _, parser := range c.parsers {
+		if parser.Append(out, text) {
+			return true
+		}
+	}
+	// Inference makes NUMBER(1) of a boolean column, as it does in Parquet.
+	truth, ok := parseBoolean(text)
+	if ok = ok && c.Type.Kind == types.Number && (c.settings.Booleans || c.Type.Precision == 1); ok {
+		out.AppendInt(int64(mem.Bit(truth)), 0)
+	}
+	return ok
+}
+
+func parseBoolean(text []byte) (truth, ok bool) {
+	text = bytes.TrimSpace(text)
+	truth = bytes.EqualFold(text, []byte("true"))
+	return truth, truth || bytes.EqualFold(text, []byte("false"))
+}
+
+// holdsExactly reports whether a numeric kind keeps all that a number's text says. It does
+// not for a code such as 007 or +4420, nor past its digits.
+func holdsExactly(kind types.Kind, text []byte) bool {
+	const floatDigits, floatWholeDigits = 17, 15
+	if len(text) <= floatWholeDigits && (len(text) < 2 || text[0] > '0' || text[0] == '0' && text[1] == '.') {
+		return true
+	}
+	text = bytes.TrimSpace(text)
+	if len(text) > 1 && text[0] == '0' && isDigit(text[1]) {
+		return false
+	}
+	if exponent := bytes.IndexAny(text, "eE"); exponent >= 0 {
+		text = text[:exponent]
+	}
+	whole := bytes.IndexByte(text, '.') < 0
+	if whole && len(text) > 7 && text[0] == '+' {
+		return false
+	}
+	significant := bytes.Trim(text, "+-0.")
+	switch digits := len(significant) - bytes.Count(significant, []byte(".")); {
+	case kind == types.Number:
+		return digits <= types.DecimalDigits
+	case whole:
+		return digits <= floatWholeDigits
+	default:
+		return digits <= floatDigits
+	}
+}
+
+func isDigit(c byte) bool { return c-'0' <= 9 }
+
+// plainNumber respells a number that is in the table's notation. Group marks must be three
+// digits apart, so that 1.5 is never taken for 15.
+func (s *Settings) plainNumber(dst, text []byte) ([]byte, bool) {
+	if s.numberModel != nil {
+		d, ok := s.numberModel.Parse(text)
+		return d.Append(dst), ok
+	}
+	text = bytes.TrimSpace(text)
+	pointSeen := false
+	for i, c := range text {
+		switch {
+		case c == s.point:
+			dst, pointSeen = append(dst, '.'), true
+		case c == s.group:
+			digits := len(text[i+1:]) - len(bytes.TrimLeft(text[i+1:], "0123456789"))
+			if pointSeen || i == 0 || digits != 3 {
+				return dst, false
+			}
+		case c == '.':
+			return dst, false
+		default:
+			dst = append(dst, c)
+		}
+	}
+	return dst, true
+}
+
+// fit rounds values to the decimals that the column declares, and refuses those too large for it.
+func (c *converter) fit(texts, v *vector.Vector) *vector.Vector {
+	t := c.Type
+	sized := t.Kind == types.Number && t.Precision > 0
+	if !sized && t.Kind != types.Date && t.Kind != types.Timestamp {
+		return v
+	}
+	wholeDigits := t.Precision - t.Scale
+	if v.Form == vector.Ints && v.Scale <= t.Scale && (!sized || allBelow(v.Ints, wholeDigits+v.Scale)) {
+		return v
+	}
+	out := &c.rounded
+	out.Reset(vector.Ints)
+	for i := range v.Len() {
+		value := v.Decimal(i)
+		rounded := value.Round(t.Scale)
+		switch {
+		case v.IsNull(i):
+		case sized && rounded.Abs().Cmp(types.NewDecimal(1, -wholeDigits)) >= 0:
+			c.refuse(i, texts.Text(i), "is too large for "+t.String())
+		case (t.Kind == types.Date || c.settings.Exact) && rounded.Cmp(value) != 0:
+			c.refuse(i, texts.Text(i), "has more decimals than a "+t.String()+" holds")
+		default:
+			out.AppendDecimal(rounded)
+			continue
+		}
+		out.AppendNull()
+	}
+	return out
+}
+
+// allBelow reports whether no integer has more than so many digits.
+func allBelow(ints []int64, digits int) bool {
+	if digits > vector.MaxScale {
+		return true
+	}
+	limit := vector.Pow10(max(digits, 0))
+	return !slices.ContainsFunc(ints, func(n int64) bool { return n >= limit || n <= -limit })
+}
+
+func (c *converter) refuse(row int, text []byte, fault string) {
+	reason := Quote(text) + " " + fault
+	switch kind := c.Type.Kind; {
+	case strings.EqualFold(strings.TrimSpace(string(text)), c.Name):
+		reason += `; if this line is a header, set "skipheaders":1`
+	case c.settings.Exact:
+		reason += "; the type was inferred from earlier rows, so declare the columns, with a type that holds this value too"
+	case kind == types.Date:
+		reason += `; "dateformat" says how dates are written`
+	case kind.IsDatetime():
+		reason += `; "timestampformat" says how timestamps are written`
+	case kind.IsNumeric() && bytes.ContainsAny(text, ",.") && strings.HasPrefix(fault, "is not"):
+		reason += `; "numericcharacters" gives the decimal and group marks`
+	}
+	c.refused = append(c.refused, refusal{row, reason})
+}
+
+// Quote shows the start of a value in a message.
+func Quote(text []byte) string { return fmt.Sprintf("%.60q", text) }

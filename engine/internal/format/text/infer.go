@@ -1,0 +1,211 @@
+package text
+
+import (
+	"bytes"
+	"math/bits"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/lakebook/lakebook/engine/internal/format"
+	"github.com/lakebook/lakebook/engine/internal/function/datefmt"
+	"github.com/lakebook/lakebook/engine/internal/vector"
+	"github.com/lakebook/lakebook/engine/types"
+)
+
+// Candidates is a set of the readings that a column's values allow, in order of preference.
+type Candidates uint16
+
+const (
+	asBoolean Candidates = 1 << iota
+	asNumber
+	asDouble
+	asDate
+	asTimestamp
+	asNanoTimestamp
+	asGroupedNumber // These last four need an option, which holds for every column.
+	asCommaNumber
+	asDayFirst
+	asMonthFirst
+
+	// Anything is what a column with no values allows.
+	Anything = asMonthFirst<<1 - 1
+	// Moments is what a JSON string may be, besides text.
+	Moments = asDate | asTimestamp | asNanoTimestamp
+	// Literals is what a JSON value outside quotes may be.
+	Literals = asBoolean | asNumber | asDouble
+)
+
+// Guess is what is known of a column's type. It only ever widens, and ends at text.
+type Guess struct {
+	excluded Candidates
+	seen     bool
+}
+
+// IsText reports whether no other type is left, or there was no value to go by.
+func (g Guess) IsText() bool { return !g.seen || g.excluded == Anything }
+
+func (g Guess) allows(c Candidates) bool { return g.seen && g.excluded&c != c }
+
+// Guesser infers types. It tries each value with the converter that would read it.
+type Guesser struct {
+	settings   *Settings
+	converters map[Candidates]*converter
+	possible   Candidates
+	scratch    vector.Vector
+}
+
+// NewGuesser returns a guesser for values in the notations that the options give.
+func (s *Settings) NewGuesser() *Guesser {
+	g := &Guesser{settings: s, converters: map[Candidates]*converter{}, possible: asBoolean | Moments}
+	add := func(candidate Candidates, kind types.Kind, change func(*Settings)) {
+		variant := *s
+		variant.Exact, variant.Booleans = true, false
+		change(&variant)
+		c := variant.newConverter(format.Column{Type: types.Of(kind)})
+		if len(c.parsers) > 1 {
+			c.parsers = c.parsers[1:] // ISO 8601 is judged apart, and strictly.
+		}
+		g.converters[candidate] = &c
+		g.possible |= candidate
+	}
+	same := func(*Settings) {}
+	add(asNumber, types.Number, same)
+	add(asDouble, types.BinaryDouble, same)
+	if s.point == 0 && s.numberModel == nil {
+		add(asGroupedNumber, types.Number, func(v *Settings) { v.point, v.group = '.', ',' })
+		add(asCommaNumber, types.Number, func(v *Settings) { v.point, v.group = ',', '.' })
+	}
+	if s.timeFormats[types.Timestamp] != "" {
+		add(asTimestamp, types.Timestamp, same)
+	}
+	if s.timeFormats[types.Date] != "" {
+		add(asDate, types.Date, same)
+		return g
+	}
+	for _, order := range []Candidates{asDayFirst, asMonthFirst} {
+		add(order, types.Date, func(v *Settings) { v.timeFormats = map[types.Kind]string{types.Date: dateModel(order)} })
+	}
+	return g
+}
+
+func dateModel(order Candidates) string {
+	if order == asDayFirst {
+		return "DD/MM/YYYY HH24:MI:SS"
+	}
+	return "MM/DD/YYYY HH24:MI:SS"
+}
+
+// Observe widens a guess to hold a value, which may be read only in the allowed ways.
+func (g *Guesser) Observe(guess *Guess, text []byte, allowed Candidates) {
+	if guess.excluded == Anything || g.settings.isNull(text) {
+		return
+	}
+	if text = bytes.TrimSpace(text); len(text) == 0 {
+		return
+	}
+	guess.seen = true
+	guess.excluded |= Anything &^ (allowed & g.possible)
+	left := Anything &^ guess.excluded
+	if len(text) < 10 && text[0] != '0' && len(bytes.TrimLeft(text, "0123456789")) == 0 {
+		left &^= asNumber | asDouble | asGroupedNumber | asCommaNumber // A small integer is one in any notation.
+	}
+	for ; left != 0; left &= left - 1 {
+		if candidate := left & -left; !g.fits(candidate, text) {
+			guess.excluded |= candidate
+		}
+	}
+}
+
+func (g *Guesser) fits(candidate Candidates, text []byte) bool {
+	switch candidate {
+	case asBoolean:
+		_, ok := parseBoolean(text)
+		return ok
+	case asDate, asTimestamp, asNanoTimestamp:
+		if moment, ok := datefmt.ParseISO(text); ok {
+			return candidate == asNanoTimestamp || candidate == asTimestamp && moment.Nanos%1000 == 0 || len(text) == len("2000-01-01")
+		}
+	case asDayFirst, asMonthFirst:
+		day, _, _ := bytes.Cut(text, []byte(" "))
+		if year := len(day) - 4; year < 4 || year > 6 || !strings.ContainsRune("/.-", rune(day[year-1])) {
+			return false
+		}
+	}
+	c := g.converters[candidate]
+	if c == nil {
+		return false
+	}
+	g.scratch.Reset(vector.FormOf(c.Type.Kind))
+	return c.append(&g.scratch, text)
+}
+
+// Schema settles the guesses. Its Detected has the options that reading the values then needs.
+// A decimal comma or an order of day and month is taken only when no other reading fits.
+func (g *Guesser) Schema(names []string, guesses []Guess) *format.Schema {
+	schema := &format.Schema{Detected: format.Options{}}
+	if !g.settings.Options.Has("exactvalues") {
+		schema.Detected["exactvalues"] = true
+	}
+	only := func(reading, rivals Candidates) bool {
+		return slices.ContainsFunc(guesses, func(x Guess) bool { return x.allows(reading) && !x.allows(rivals) })
+	}
+	usable := asGroupedNumber - 1
+	switch point, comma := only(asGroupedNumber|asDouble, asCommaNumber), only(asCommaNumber, asGroupedNumber); {
+	case comma && !point:
+		usable = usable&^(asNumber|asDouble) | asCommaNumber
+		schema.Detected["numericcharacters"] = ",."
+	case point && !comma && only(asGroupedNumber, asNumber):
+		usable |= asGroupedNumber
+		schema.Detected["numericcharacters"] = ".,"
+	}
+	for order, rival := range map[Candidates]Candidates{asDayFirst: asMonthFirst, asMonthFirst: asDayFirst} {
+		if only(order, rival) && !only(rival, order) {
+			usable |= order
+			schema.Detected["dateformat"] = dateModel(order)
+		}
+	}
+	for i, name := range UniqueNames(names) {
+		t := types.Of(types.Varchar)
+		if guesses[i].allows(usable) {
+			t = typeOf(1 << bits.TrailingZeros16(uint16(usable&^guesses[i].excluded)))
+		}
+		schema.Columns = append(schema.Columns, format.Column{Name: name, Type: t})
+	}
+	return schema
+}
+
+func typeOf(reading Candidates) types.Type {
+	switch reading {
+	case asBoolean:
+		return types.Of(types.Boolean)
+	case asNumber, asGroupedNumber, asCommaNumber:
+		return types.Of(types.Number)
+	case asDouble:
+		return types.Of(types.BinaryDouble)
+	case asTimestamp:
+		return types.Of(types.Timestamp)
+	case asNanoTimestamp:
+		return types.Type{Kind: types.Timestamp, Scale: types.NanoScale}
+	}
+	return types.Of(types.Date)
+}
+
+// UniqueNames makes column names of a header's texts: C3 for a blank third one, and ID_2 for a second ID.
+func UniqueNames(texts []string) []string {
+	names, uses := make([]string, len(texts)), map[string]int{}
+	for i, text := range texts {
+		base := strings.TrimSpace(strings.ToValidUTF8(text, string(utf8.RuneError)))
+		if base == "" {
+			base = "C" + strconv.Itoa(i+1)
+		}
+		name := base
+		for uses[strings.ToUpper(name)] > 0 {
+			uses[strings.ToUpper(base)]++
+			name = base + "_" + strconv.Itoa(uses[strings.ToUpper(base)])
+		}
+		names[i], uses[strings.ToUpper(name)] = name, 1
+	}
+	return names
+}
