@@ -5,7 +5,10 @@ export CGO_ENABLED := 0
 BINARY    := bin/lakebook$(shell go env GOEXE)
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 GOLANGCI  := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+UI        := notebook/ui
+NPM       := $(UI)/node_modules/.package-lock.json
 
+.PHONY: ui-bundle notebooks screenshot bench-stack
 .PHONY: help build run install test test-race test-integration lint dist clean
 
 help: ## List these targets
@@ -27,11 +30,27 @@ test: ## Run the tests that need only Go
 test-race: ## Run them under the race detector, which needs a C compiler
 	CGO_ENABLED=1 go test -race -timeout 40m ./...
 
-test-integration: ## Test against MinIO, Jupyter, DuckDB and Chromium, fetching the first three with micromamba
+test-integration: $(NPM) ## Test against MinIO, Jupyter, DuckDB and Chromium, fetching the first three with micromamba
 	tools=$$(.ci/tools) && LAKEBOOK_TOOLS=$$tools go test -tags integration -count 1 -timeout 30m ./integration/... $(ARGS)
 
-lint: ## Check the formatting, and run golangci-lint
+lint: $(NPM) ## Run golangci-lint, and eslint and tsc on the browser UI
 	go run $(GOLANGCI) run
+	npm --prefix $(UI) run lint
+
+$(NPM): $(UI)/package-lock.json
+	npm --prefix $(UI) ci --ignore-scripts
+
+ui-bundle: $(NPM) ## Rebuild the UI's library bundle from its lock file
+	npm --prefix $(UI) run bundle
+
+notebooks: build ## Rerun the walkthroughs and save their outputs
+	set -e; for book in notebooks/*.ipynb; do $(BINARY) run $$book -o $$book; done
+
+screenshot: build $(NPM) ## Retake docs/screenshot.png in Chromium
+	PATH="$(CURDIR)/bin:$$PATH" node $(UI)/test/screenshot.js docs/screenshot.png
+
+bench-stack: build ## Time the server, kernel and runner beside the Python ones
+	tools=$$(.ci/tools) && $$tools/bin/python bench/stack.py $(BINARY) $(ARGS)
 
 dist: ## Build an archive for each platform, with checksums, in dist/
 	rm -rf dist
