@@ -28,13 +28,20 @@ func (b *Batch) Value(row, column int) types.Value {
 // AppendText appends a cell as it is displayed, without allocating: numbers with every digit,
 // dates as ISO, RAW as hex, and NULL as nothing.
 func (b *Batch) AppendText(dst []byte, row, column int) []byte {
+	kind := b.columns[column].Type.Kind
 	switch v, i := b.rows.Columns[column].Locate(row); {
 	case v.IsNull(i):
 		return dst
+	case kind == types.Raw:
+		return types.AppendHex(dst, v.Text(i))
 	case v.Form == vector.Texts:
 		return append(dst, v.Text(i)...)
+	case v.Form == vector.Floats:
+		return types.AppendFloat(dst, kind, v.Floats[i])
+	case v.Form == vector.Ints:
+		return types.AppendScaled(dst, kind, v.Ints[i], v.Scale)
 	default:
-		return v.Decimal(i).Append(dst)
+		return types.AppendExact(dst, kind, v.Decimals[i])
 	}
 }
 

@@ -1,0 +1,200 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/lakebook/lakebook/engine/internal/bind"
+	"github.com/lakebook/lakebook/engine/internal/catalog"
+	"github.com/lakebook/lakebook/engine/internal/source"
+	"github.com/lakebook/lakebook/engine/internal/store"
+	"github.com/lakebook/lakebook/engine/internal/syntax"
+	"github.com/lakebook/lakebook/engine/sqlerr"
+	"github.com/lakebook/lakebook/engine/types"
+)
+
+// MaxColumns is the most columns in an internal table.
+const MaxColumns = 4096
+
+const (
+	columnExists   sqlerr.Code = 1430
+	mustBeEmpty    sqlerr.Code = 1758
+	tooManyColumns sqlerr.Code = 1792
+	lastColumn     sqlerr.Code = 12983
+	inCompositeKey sqlerr.Code = 12991
+)
+
+func (st *statement) alterTable(s *syntax.AlterTable) error {
+	t, err := st.table(s.Name)
+	if err != nil {
+		return err
+	}
+	switch change := s.Change.(type) {
+	case *syntax.RenameTable:
+		if err := st.Catalog.CheckFree(change.To.Name); err != nil {
+			return sqlerr.Place(err, change.To.Span())
+		}
+		return st.Catalog.Rename(t, change.To.Name)
+	case *syntax.Parallel:
+		if t.View == nil {
+			altered := *t
+			altered.Degree = change.Degree
+			return st.Catalog.Put(&altered)
+		}
+	}
+	if t, err = st.alterable(s.Name); err != nil {
+		return err
+	}
+	schema := st.Catalog.Rows(t).Schema.Clone()
+	switch change := s.Change.(type) {
+	case *syntax.AddToTable:
+		err = st.addToTable(t, schema, change)
+	case *syntax.DropColumns:
+		err = st.dropColumns(t, schema, change.Columns)
+	case *syntax.RenameColumn:
+		err = st.renameColumn(t, schema, change)
+	case *syntax.DropKey:
+		err = sqlerr.Place(dropKey(schema, change.Name.Name), s.Span())
+	}
+	st.Catalog.Tx.Alter(t.RowsID, schema)
+	return err
+}
+
+// alterable returns a table whose columns and keys can change: one with no files.
+func (st *statement) alterable(name syntax.ObjectName) (*catalog.Table, error) {
+	t, err := st.internalTable(name)
+	if err == nil && t.Files != nil {
+		err = notOnExternalTables(name)
+	}
+	return t, err
+}
+
+func columnNames(schema *store.Schema) []string {
+	names := make([]string, len(schema.Columns))
+	for i, c := range schema.Columns {
+		names[i] = c.Name
+	}
+	return names
+}
+
+// position returns where a table's column is.
+func position(schema *store.Schema, name syntax.Ident) (int, error) {
+	names := columnNames(schema)
+	if at := slices.Index(names, name.Name); at >= 0 {
+		return at, nil
+	}
+	return 0, sqlerr.At(name.Span(), sqlerr.InvalidIdentifier, "table %s has no column %s", schema.Name, name.Name).Suggest(name.Name, names)
+}
+
+func checkColumnName(schema *store.Schema, name syntax.Ident, ifTaken sqlerr.Code) error {
+	switch {
+	case name.Name == source.RowID:
+		return sqlerr.At(name.Span(), sqlerr.InvalidIdentifier, "a column cannot be named %s", name.Name).WithHint("Give it another name.")
+	case slices.ContainsFunc(schema.Columns, func(c store.Column) bool { return c.Name == name.Name }):
+		return sqlerr.At(name.Span(), ifTaken, "duplicate column name %s", name.Name).WithHint("Give one of them another name.")
+	}
+	return nil
+}
+
+// addColumns adds columns to a schema. Each is filled, in the rows that are there, with its default.
+func (st *statement) addColumns(schema *store.Schema, definitions []syntax.ColumnDef, ifTaken sqlerr.Code) (err error) {
+	if len(schema.Columns)+len(definitions) > MaxColumns {
+		return sqlerr.New(tooManyColumns, "a table can have at most %d columns", MaxColumns)
+	}
+	isNewTable := len(schema.Columns) == 0
+	for _, d := range definitions {
+		if err := checkColumnName(schema, d.Name, ifTaken); err != nil {
+			return err
+		}
+		var initial types.Value
+		if d.Default != nil {
+			if err := refuseBinds(d.DefaultText, d.Default.Span()); err != nil {
+				return err
+			}
+			if initial, err = bind.ValueAs(st.ctx, st.bindEnv(), d.Default, d.Type); err != nil {
+				return err
+			}
+		}
+		column := store.Column{Name: d.Name.Name, Type: d.Type, NotNull: d.NotNull, Default: d.DefaultText}
+		if !isNewTable && !initial.IsNull() {
+			column.Fill, column.Fill.Kind = initial, d.Type.Kind
+		}
+		schema.AddColumn(column)
+	}
+	return nil
+}
+
+func (st *statement) addToTable(t *catalog.Table, schema *store.Schema, add *syntax.AddToTable) error {
+	before := len(schema.Columns)
+	if err := st.addColumns(schema, add.Columns, columnExists); err != nil {
+		return err
+	}
+	for i, column := range schema.Columns[before:] {
+		if column.NotNull && column.Fill.IsNull() && st.Catalog.Rows(t).Rows() > 0 {
+			return sqlerr.At(add.Columns[i].Name.Span(), mustBeEmpty, "table must be empty to add mandatory (NOT NULL) column %s", column.Name).
+				WithHint("Give it a DEFAULT.")
+		}
+	}
+	for _, key := range add.Keys {
+		index, err := st.addKey(schema, key)
+		if err != nil {
+			return err
+		}
+		if err := st.validate(t, schema, index); err != nil {
+			return sqlerr.Place(err, key.Span())
+		}
+	}
+	return nil
+}
+
+func (st *statement) dropColumns(t *catalog.Table, schema *store.Schema, names []syntax.Ident) error {
+	ids, err := columnIDs(schema, names)
+	if err != nil {
+		return err
+	}
+	if len(ids) == len(schema.Columns) {
+		return sqlerr.At(names[0].Span(), lastColumn, "cannot drop all columns in a table").WithHint("Use DROP TABLE.")
+	}
+	isDropped := func(id int) bool { return slices.Contains(ids, id) }
+	isAffected := func(index store.Index) bool { return slices.ContainsFunc(index.Columns, isDropped) }
+	for _, index := range schema.Indexes {
+		if index.Constraint != "" && isAffected(index) && slices.ContainsFunc(index.Columns, func(id int) bool { return !isDropped(id) }) {
+			return sqlerr.At(names[0].Span(), inCompositeKey, "column is referenced in the multi-column constraint %s", index.Constraint).
+				WithHint("Drop the constraint first.")
+		}
+	}
+	schema.Indexes = slices.DeleteFunc(schema.Indexes, isAffected)
+	schema.Columns = slices.DeleteFunc(schema.Columns, func(c store.Column) bool { return isDropped(c.ID) })
+	for _, name := range names {
+		if err := st.moveStatistics(t, name.Name, ""); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (st *statement) renameColumn(t *catalog.Table, schema *store.Schema, rename *syntax.RenameColumn) error {
+	at, err := position(schema, rename.From)
+	if err != nil {
+		return err
+	}
+	if err := checkColumnName(schema, rename.To, duplicateColumn); err != nil {
+		return err
+	}
+	schema.Columns[at].Name = rename.To.Name
+	return st.moveStatistics(t, rename.From.Name, rename.To.Name)
+}
+
+// moveStatistics files a column's statistics under another name or, if that is empty, drops them.
+func (st *statement) moveStatistics(t *catalog.Table, from, to string) error {
+	gathered, err := st.Catalog.Statistics(t)
+	if gathered == nil || gathered.Columns[from] == nil {
+		return err
+	}
+	moved := *gathered
+	moved.Columns = maps.Clone(gathered.Columns)
+	if delete(moved.Columns, from); to != "" {
+		moved.Columns[to] = gathered.Columns[from]
+	}
+	return st.Catalog.PutStatistics(t, &moved)
+}

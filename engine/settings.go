@@ -1,0 +1,49 @@
+package engine
+
+import (
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lakebook/lakebook/engine/internal/syntax"
+	"github.com/lakebook/lakebook/engine/sqlerr"
+)
+
+const badSessionOption sqlerr.Code = 2248
+
+// alterSession takes the settings that it can honour. One that would change an answer is refused.
+func (st *statement) alterSession(s *syntax.AlterSession) error {
+	session := st.session
+	settings, timeSteps := session.Settings, session.timeSteps
+	for _, setting := range s.Settings {
+		name, value := setting.Name.Name, strings.ToUpper(setting.Value)
+		switch {
+		case name == "PARALLEL_QUERY":
+			settings.Workers = session.db.settings.Workers
+			if degree, err := strconv.Atoi(value); err == nil && degree > 0 {
+				settings.Workers = min(degree, runtime.GOMAXPROCS(0))
+			} else if value == "DISABLE" {
+				settings.Workers = 1
+			}
+		case name == "STATISTICS_LEVEL" && slices.Contains([]string{"BASIC", "TYPICAL", "ALL"}, value):
+			timeSteps = value == "ALL"
+		case name == "TIME_ZONE" && slices.Contains([]string{"UTC", "GMT", "+00:00", "+0:00", "00:00"}, value):
+		case name == "PARALLEL_DML" || name == "PARALLEL_DDL":
+			st.Note("DML and DDL run their queries in parallel just as SELECT does.")
+		case name == "CURRENT_SCHEMA" || name == "CONTAINER":
+			st.Note("A database has one schema and no containers, so names mean what they did.")
+		case name == "TIME_ZONE":
+			return sqlerr.At(setting.Name.Span(), sqlerr.Unimplemented, "the session's time zone is always UTC").
+				WithHint("Convert values with AT TIME ZONE.")
+		case strings.HasPrefix(name, "NLS_"):
+			return sqlerr.At(setting.Name.Span(), sqlerr.Unimplemented, "%s cannot be set", name).
+				WithHint("Dates are shown as ISO. Give TO_CHAR, TO_DATE or TO_NUMBER a format for any other.")
+		default:
+			return sqlerr.At(setting.Name.Span(), badSessionOption, "invalid option for ALTER SESSION: %s", name).
+				WithHint("A session can set STATISTICS_LEVEL to TYPICAL or ALL, and ENABLE, DISABLE or FORCE PARALLEL QUERY.")
+		}
+	}
+	session.Settings, session.timeSteps = settings, timeSteps
+	return nil
+}
