@@ -96,6 +96,5 @@ func (o *optimizer) partialPays(partial *plan.Aggregate, j *plan.Join) bool {
 	// A join filter thins the rows and the groups alike.
 	groups := o.groups(profiles, rows)
 	partial.EstimatedRows = groups
-	const fewRows = 10_000
-	return j.Stats().EstimatedRows > fewRows && groups*passed*leastReduction < min(rows*passed, j.Stats().EstimatedRows)
+	return groups*passed*leastReduction < min(rows*passed, j.Stats().EstimatedRows)
 }

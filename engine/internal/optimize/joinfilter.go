@@ -31,16 +31,18 @@ func addJoinFilters(o *optimizer) {
 	})
 }
 
-// filterMayPay is generous where a filter is cheap to make, because estimates miss what a small
-// table leaves out, and the executor drops a filter that passes nearly all.
+// filterMayPay is generous where the scan's values are only guessed at, as from a sample of its
+// files, because the executor drops a filter that passes nearly all.
 func (o *optimizer) filterMayPay(j *plan.Join, key plan.JoinKey, scan *plan.Scan, column *plan.Column) bool {
-	const cheapRows, mostPassed = 50_000, 0.8
+	const mostPassed, leastLarger = 0.8, 5
 	if !o.estimated {
 		return true
 	}
-	built := j.Right.Stats().EstimatedRows
-	passed := keyPair{o.profileOf(column), o.profileOf(key.Right)}.matchedShare(built)
-	return passed < mostPassed && built < 4*scan.EstimatedRows || built < min(cheapRows, scan.EstimatedRows/8)
+	built, values := j.Right.Stats().EstimatedRows, o.profileOf(column)
+	if (keyPair{values, o.profileOf(key.Right)}).matchedShare(built) < mostPassed {
+		return built < leastLarger*scan.EstimatedRows
+	}
+	return (!values.counted || scan.Estimate.Files > 1) && built*leastLarger < scan.EstimatedRows
 }
 
 // suppliers visits the scans under n whose rows matter only to rows of n in which the column has

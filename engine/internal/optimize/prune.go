@@ -116,6 +116,8 @@ func (p *pruner) trim(n plan.Node) plan.Node {
 		for _, branch := range branchesOf(n) {
 			branch.Columns = only(branch.Columns, wanted)
 		}
+	case *plan.Recursive:
+		p.trimRecursion(n)
 	case *plan.Join:
 		if p.addsNothing(n) {
 			return n.Left
@@ -130,6 +132,39 @@ func (p *pruner) trimTuples(columns []*plan.Column, tuples [][]plan.Expr) ([]*pl
 		return columns, tuples
 	}
 	return only(columns, wanted), mapped(tuples, func(tuple []plan.Expr) []plan.Expr { return only(tuple, wanted) })
+}
+
+// trimRecursion drops the columns that are neither used above a recursion nor read by its step,
+// other than to be handed to the next round in the same place.
+func (p *pruner) trimRecursion(n *plan.Recursive) {
+	var tables []*plan.WorkTable
+	var read []*plan.Column
+	walk(n.Step.Plan, func(step plan.Node) {
+		if table, ok := step.(*plan.WorkTable); ok && table.Of == n {
+			tables = append(tables, table)
+		}
+		for _, branch := range branchesOf(step) {
+			read = append(read, branch.Columns...)
+		}
+		if project, ok := step.(*plan.Project); ok {
+			_, computed := partition(project.Assignments, isPassedOn)
+			step = &plan.Project{Assignments: computed}
+		}
+		for _, e := range plan.Exprs(step) {
+			read = plan.AddColumns(read, *e)
+		}
+	})
+	wanted := p.usage(n.Columns)
+	for _, table := range tables {
+		for i, column := range table.Columns {
+			elsewhere := slices.Concat(read, n.Step.Columns[:i], n.Step.Columns[i+1:])
+			wanted[i] = wanted[i] || slices.Contains(elsewhere, column)
+		}
+	}
+	for _, table := range tables {
+		table.Columns = only(table.Columns, wanted)
+	}
+	n.Columns, n.Anchor.Columns, n.Step.Columns = only(n.Columns, wanted), only(n.Anchor.Columns, wanted), only(n.Step.Columns, wanted)
 }
 
 // addsNothing reports whether a join gives each left row once, beside columns that nothing uses.

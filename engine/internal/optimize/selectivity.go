@@ -132,6 +132,9 @@ func (p *profile) rangeShare(d source.Domain) float64 {
 	if !d.High.IsNull() {
 		to = p.shareBelow(d.High, !d.HighOpen)
 	}
+	if to <= from && p.table != nil && p.table.Estimate.Files > 1 {
+		return rangeGuess // The bounds may be those of a sample of the files.
+	}
 	return (1 - p.NullShare) * max(to-from, min(1/p.domain, equalGuess))
 }
 

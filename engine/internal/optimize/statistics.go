@@ -111,6 +111,7 @@ func (p *profile) complete(t types.Type, rows float64) {
 		p.domain = 2
 	case p.span > 0 && p.span < rows/2: // So many rows in so few values probably use them all.
 		p.domain = p.span
+	case math.Abs(p.span-rows) < 0.5: // The rows are numbered.
 	default:
 		p.counted = false
 	}
