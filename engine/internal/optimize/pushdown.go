@@ -119,6 +119,9 @@ func pushIntoJoin(j *plan.Join, above []plan.Expr) (n plan.Node, kept []plan.Exp
 		toLeft, kept = partition(above, within(left))
 		toLeft = conjoin(toLeft, impliedWithin(left, kept)...)
 	}
+	if j.Dependent && hasExactlyOneRow(j.Right) {
+		right = nil // A filter would spoil the shape that decorrelates best.
+	}
 	toRight, j.On = partition(on, isStableWithin(right))
 	toRight = conjoin(toRight, impliedWithin(right, j.On)...)
 
