@@ -8,7 +8,6 @@ import (
 	"io"
 
 	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/s2"
 	"github.com/klauspost/compress/zstd"
 	"github.com/pierrec/lz4/v4"
 )
@@ -31,25 +30,6 @@ func (d *Decompressor) Block(kind Kind, dst, src []byte) ([]byte, error) {
 		return nil, fmt.Errorf("%s: %w", kind, err)
 	}
 	return dst[:n], nil
-}
-
-// Stored returns the content of src, without copying, if it lies there uncompressed. Snappy
-// leaves bit-packed and random data so.
-func Stored(kind Kind, src []byte) ([]byte, bool) {
-	if kind != Snappy {
-		return src, kind == None
-	}
-	size, at := binary.Uvarint(src)
-	if at <= 0 || at >= len(src) || src[at]&3 != 0 {
-		return nil, false
-	}
-	length, rest := uint64(src[at]>>2), src[at+1:]
-	if extra := int(length) - 59; extra > 0 && extra <= len(rest) {
-		var field [8]byte
-		copy(field[:], rest[:extra])
-		length, rest = binary.LittleEndian.Uint64(field[:]), rest[extra:]
-	}
-	return rest, length+1 == size && size == uint64(len(rest))
 }
 
 func (d *Decompressor) expand(kind Kind, dst, src []byte) (int, error) {
@@ -81,18 +61,6 @@ func (d *Decompressor) expand(kind Kind, dst, src []byte) (int, error) {
 		return 0, err
 	}
 	return drain(dst, stream)
-}
-
-func expandSnappy(dst, src []byte) (int, error) {
-	n, err := s2.DecodedLen(src)
-	if err != nil {
-		return 0, err
-	}
-	if n > len(dst) {
-		return 0, ErrTooLong
-	}
-	_, err = s2.Decode(dst, src)
-	return n, err
 }
 
 func (d *Decompressor) expandZstd(dst, src []byte) (n int, err error) {

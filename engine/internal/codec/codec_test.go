@@ -79,3 +79,43 @@ func FuzzBlock(f *testing.F) {
 		}
 	})
 }
+
+// repetitive returns bytes with runs, near and far repeats, and noise, of many lengths.
+func repetitive(random *rand.Rand) (text []byte) {
+	longest, farthest := 2<<random.IntN(7), 2<<random.IntN(14)
+	for size := random.IntN(20000); len(text) < size; {
+		distance := random.IntN(min(farthest, len(text)+1)) * random.IntN(2)
+		for range 1 + random.IntN(longest) {
+			if text = append(text, byte(random.Uint32())); distance > 0 {
+				text[len(text)-1] = text[len(text)-1-distance]
+			}
+		}
+	}
+	return text
+}
+
+// The kernel and the library's decoder agree, and the kernel writes nothing past the block.
+func FuzzSnappy(f *testing.F) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 200 {
+		src := snappy.Encode(nil, repetitive(random))
+		f.Add(bytes.Clone(src))
+		src[random.IntN(len(src))] = byte(random.Uint32())
+		f.Add(src)
+	}
+	f.Fuzz(func(t *testing.T, src []byte) {
+		size, err := snappy.DecodedLen(src)
+		if err != nil || size > 1<<20 {
+			return
+		}
+		want, wantErr := snappy.DecodeStrict(nil, src)
+		dst := make([]byte, size+100)
+		n, err := expandSnappy(dst[:size], src)
+		if wantErr == nil && (err != nil || !bytes.Equal(dst[:n], want)) || !bytes.Equal(dst[size:], make([]byte, 100)) {
+			t.Fatalf("the decoders disagree: %v", err)
+		}
+		if _, lenientErr := snappy.Decode(nil, src); lenientErr != nil && err == nil {
+			t.Fatalf("accepted a block for which the library says %v", lenientErr)
+		}
+	})
+}
