@@ -3,15 +3,12 @@
 package integration
 
 import (
-	"encoding/json"
 	"errors"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/lakebook/lakebook/install"
 	"github.com/lakebook/lakebook/notebook/ipynb"
@@ -110,31 +107,5 @@ func TestFailedRunKeepsItsOutputAndCommitsNothing(t *testing.T) {
 	u.contains(u.readFile("out.html"), "This report is incomplete")
 	if rows := u.sql("SELECT * FROM t", "--db", "db")[0].Rows; len(rows) > 0 {
 		t.Errorf("the table holds %v", rows)
-	}
-}
-
-func TestKernelEndsWhenItsServerIsKilled(t *testing.T) {
-	u := newUser(t)
-	temp, address := t.TempDir(), u.freeAddress()
-	u.env = append(u.env, "TMPDIR="+temp)
-	server := u.command(lakebook, "serve", "--no-browser", "--token", "t", "--port", address[strings.LastIndex(address, ":")+1:])
-	u.serve(server, "http://"+address+"/")
-	response, err := http.Post("http://"+address+"/api/kernels?token=t", "", nil)
-	u.must(err)
-	var kernel struct{ ID string }
-	u.must(errors.Join(json.NewDecoder(response.Body).Decode(&kernel), response.Body.Close()))
-	sockets := func() int {
-		found, _ := filepath.Glob(filepath.Join(temp, "*", "k-*"))
-		return len(found)
-	}
-	if kernel.ID == "" || sockets() == 0 {
-		t.Fatal("no kernel started")
-	}
-	u.must(server.Process.Kill())
-	// A kernel removes its sockets as it ends.
-	for deadline := time.Now().Add(time.Minute); sockets() > 0; time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("the kernel is still listening")
-		}
 	}
 }

@@ -16,11 +16,11 @@ export { marked } from 'marked';
 export { createElement as createIcon } from 'lucide';
 
 import {
-  ArrowDown, ArrowUp, BookOpen, ChevronRight, Cloud, Command, Database, Download, Ellipsis, FastForward, File, Folder,
-  FolderPlus, ListTree, PanelLeft, Play, Plus, RotateCcw, Square, SunMoon, Table2, Trash2, TriangleAlert, Type, Upload,
+  ArrowDown, ArrowUp, BookOpen, ChevronRight, CircleStop, Cloud, Command, Database, Download, Ellipsis, FastForward, File,
+  Folder, FolderPlus, ListTree, PanelLeft, Play, Plus, RotateCcw, SunMoon, Table2, Trash2, TriangleAlert, Type, Upload,
 } from 'lucide';
 
 export const icons = {
-  ArrowDown, ArrowUp, BookOpen, ChevronRight, Cloud, Command, Database, Download, Ellipsis, FastForward, File, Folder,
-  FolderPlus, ListTree, PanelLeft, Play, Plus, RotateCcw, Square, SunMoon, Table2, Trash2, TriangleAlert, Type, Upload,
+  ArrowDown, ArrowUp, BookOpen, ChevronRight, CircleStop, Cloud, Command, Database, Download, Ellipsis, FastForward, File,
+  Folder, FolderPlus, ListTree, PanelLeft, Play, Plus, RotateCcw, SunMoon, Table2, Trash2, TriangleAlert, Type, Upload,
 };

@@ -38,7 +38,7 @@ export class TopBar {
       this.#title, this.#fileState,
       h('button', { class: 'primary', title: 'Run the cell (Shift+Enter)', onclick: () => notebook.runAndAdvance(false) }, icon('Play'), 'Run'),
       h('button', { class: 'quiet', onclick: () => notebook.run(notebook.cells.all) }, icon('FastForward'), 'Run all'),
-      iconButton('Square', 'Interrupt', () => notebook.kernel.interrupt()),
+      iconButton('CircleStop', 'Interrupt', () => notebook.kernel.interrupt()),
       iconButton('RotateCcw', 'Restart the kernel', () => notebook.restart(false)),
       this.#kernel,
     ] : []));
