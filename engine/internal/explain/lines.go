@@ -102,7 +102,7 @@ func (p *Plan) columns(f Format) []column {
 	add(showRows, estimated+"Rows", func(s *Step) string { return onlyIf(s.Rows > 0, abbreviate(max(s.Rows, 1), 1000)) })
 	add(showBytes, estimated+"Bytes", func(s *Step) string { return onlyIf(s.Bytes > 0, abbreviate(s.Bytes, 1024)) })
 	add(showCost, "Cost", func(s *Step) string {
-		return onlyIf(s.Rows > 0, abbreviate(math.Ceil(float64(s.Cost)/float64(10*time.Microsecond)), 1000))
+		return onlyIf(s.Rows > 0, abbreviate(math.Ceil(float64(s.Cost)/float64(time.Microsecond)), 1000))
 	})
 	add(showCost, estimated+"Time", func(s *Step) string {
 		return onlyIf(s.Rows > 0, clock((s.Cost/time.Duration(p.Degree)).Truncate(time.Second)+time.Second))
