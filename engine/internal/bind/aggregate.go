@@ -26,7 +26,8 @@ func (c *clause) aggregate(e *syntax.Call) (plan.Expr, error) {
 	if inside.only = c.only; c.allows(allowWindows) && g.sets != nil {
 		inside.allowed |= allowAggregates
 	}
-	mentioned := len(k.scope.mentions)
+	g.named++
+	mentioned, named := len(k.scope.mentions), g.named
 	call, err := inside.aggregateCall(e)
 	if err != nil {
 		return nil, err
@@ -34,7 +35,7 @@ func (c *clause) aggregate(e *syntax.Call) (plan.Expr, error) {
 	k.scope.mentions = k.scope.mentions[:mentioned]
 
 	calls, stage := &g.calls, &k.beforeGrouping
-	if (steps{&plan.Aggregate{Calls: []plan.AggregateCall{call}}}).uses((&plan.Aggregate{Calls: g.calls}).Output()) {
+	if g.named > named {
 		calls, stage = &g.outerCalls, &k.beforeWindows
 	}
 	if i := slices.IndexFunc(*calls, func(other plan.AggregateCall) bool { return sameCall(other, call) }); i >= 0 {

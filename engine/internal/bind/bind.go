@@ -18,6 +18,7 @@ const (
 	maxAggregates   = 4096
 	maxGroupingSets = 4096
 	maxWithQueries  = 1000
+	maxJoins        = 255
 	maxViewDepth    = 64
 	maxWork         = 2 * syntax.MaxTokens // Expressions and columns, once everything is expanded.
 )

@@ -227,7 +227,7 @@ func TestErrors(t *testing.T) {
 	}
 }
 
-func TestShortStatementsThatExpandWithoutEndAreRefused(t *testing.T) {
+func TestShortStatementsThatNeedHugePlansAreRefused(t *testing.T) {
 	const doublings = 60
 	c := testCatalog()
 	c["V0"] = "SELECT 1 x FROM dual"
@@ -235,10 +235,12 @@ func TestShortStatementsThatExpandWithoutEndAreRefused(t *testing.T) {
 		c[fmt.Sprint("V", i+1)] = fmt.Sprintf("SELECT x FROM v%d UNION ALL SELECT x FROM v%[1]d --%s", i, strings.Repeat(" ", 1<<14))
 	}
 	for name, sql := range map[string]string{
-		"views":    fmt.Sprint("SELECT * FROM v", doublings),
-		"operands": "SELECT " + strings.Repeat("NVL(", doublings) + "id" + strings.Repeat(", 1)", doublings) + " FROM emp",
-		"columns":  strings.Repeat("SELECT t.*, t.* FROM (", doublings) + "SELECT 1 FROM dual" + strings.Repeat(") t", doublings),
-		"cube":     "SELECT 1 FROM emp GROUP BY CUBE (id" + strings.Repeat(", id", doublings) + ")",
+		"views":      fmt.Sprint("SELECT * FROM v", doublings),
+		"operands":   "SELECT " + strings.Repeat("NVL(", doublings) + "id" + strings.Repeat(", 1)", doublings) + " FROM emp",
+		"columns":    strings.Repeat("SELECT t.*, t.* FROM (", doublings) + "SELECT 1 FROM dual" + strings.Repeat(") t", doublings),
+		"joins":      "SELECT 1 FROM dual" + strings.Repeat(", dual CROSS JOIN dual", 128),
+		"subqueries": "SELECT 1" + strings.Repeat(", (SELECT 1)", 256),
+		"cube":       "SELECT 1 FROM emp GROUP BY CUBE (id" + strings.Repeat(", id", doublings) + ")",
 	} {
 		_, err := bindText(t.Context(), c, sql)
 		if err == nil || !strings.Contains(err.Error(), "at most") && !strings.Contains(err.Error(), "too complex") {

@@ -99,6 +99,11 @@ func (c *clause) subquery(kind plan.JoinKind, q *syntax.Query) (*plan.Join, []pl
 	if c.steps == nil {
 		return nil, nil, sqlerr.At(q.At, subqueryNotAllowed, "subquery expressions not allowed in %s", c.name)
 	}
+	if k := c.block; k != nil {
+		if k.subqueries++; k.subqueries > maxJoins {
+			return nil, nil, tooManyJoins(q.At)
+		}
+	}
 	outer := c.scope.inner(nil)
 	outer.around = c
 	r, err := c.query(q, outer)

@@ -17,6 +17,7 @@ import (
 type fromItem struct {
 	relation
 	lateral bool // It may use the columns of the items to its left.
+	joins   int  // How many it has in it.
 	// unnest stands in for the node of a JSON_TABLE. The steps go on top of the rows to its
 	// left, so that no join is needed.
 	unnest steps

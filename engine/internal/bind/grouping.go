@@ -17,6 +17,7 @@ type grouping struct {
 	sets    []keySet       // Nil without GROUP BY.
 	set     *plan.Column   // With several sets, the position in sets of a group's own.
 
+	named      int // How many aggregates have been met, repeats included.
 	calls      []plan.AggregateCall
 	outerCalls []plan.AggregateCall // Those over the groups: the MAX of MAX(COUNT(*)).
 }
@@ -198,7 +199,7 @@ func (k *block) requireGrouped() (err error) {
 	k.beforeWindows.eachExpr(visit)
 	if len(g.outerCalls) > 0 {
 		eachExpr(&plan.Aggregate{Calls: g.outerCalls}, visit)
-		for _, column := range slices.Concat(g.columns, (&plan.Aggregate{Calls: g.calls}).Output()) {
+		for _, column := range (&plan.Aggregate{Keys: passOn(g.columns), Calls: g.calls}).Output() {
 			forbidden[column] = true
 		}
 	}

@@ -23,7 +23,10 @@ func (b *binder) join(j *syntax.Join, outer *scope, before []field) (*fromItem, 
 	}
 	right.lateral = right.lateral || j.Apply
 
-	joined := &fromItem{lateral: left.lateral || right.lateral}
+	joined := &fromItem{lateral: left.lateral || right.lateral, joins: left.joins + right.joins + 1}
+	if joined.joins > maxJoins {
+		return nil, tooManyJoins(j.Right.Span())
+	}
 	joined.fields = slices.Concat(left.fields, right.fields)
 	var on []condition
 	var merging steps
@@ -39,6 +42,10 @@ func (b *binder) join(j *syntax.Join, outer *scope, before []field) (*fromItem, 
 	node, err := joinOn(kinds[j.Kind], left.rows().node, right, on)
 	joined.node = merging.over(node)
 	return joined, err
+}
+
+func tooManyJoins(at sqlerr.Span) error {
+	return sqlerr.At(at, tooComplex, "a query block can have at most %d joins, and as many subqueries", maxJoins)
 }
 
 // using equates the columns that a USING or NATURAL join shares, and puts one field for each
@@ -97,7 +104,10 @@ func joinOn(kind plan.JoinKind, left plan.Node, right *fromItem, on []condition)
 	if right.node == nil && (kind == plan.Inner || kind == plan.LeftOuter && len(on) == 0) {
 		return filterBy(right.unnestOver(left, kind == plan.LeftOuter), on), nil
 	}
-	leftColumns := left.Output()
+	var leftColumns []*plan.Column // Slow to list above many joins, and seldom needed.
+	if right.lateral || slices.ContainsFunc(on, func(c condition) bool { return len(c.steps) > 0 }) {
+		leftColumns = left.Output()
+	}
 	join := &plan.Join{Kind: kind, Left: left, Right: right.rows().node, Dependent: right.needs(leftColumns)}
 	if join.Dependent && kind != plan.Inner && kind != plan.LeftOuter {
 		return nil, sqlerr.New(sqlerr.InvalidIdentifier, "the right side of a RIGHT or FULL join cannot use the left side's columns")
@@ -132,10 +142,14 @@ func joinOn(kind plan.JoinKind, left plan.Node, right *fromItem, on []condition)
 type fromList []*fromItem
 
 func (b *binder) fromList(tables []syntax.TableExpr, outer *scope) (items fromList, fields []field, err error) {
-	for _, t := range tables {
+	joins := 0
+	for i, t := range tables {
 		item, err := b.fromItem(t, outer, fields)
 		if err != nil {
 			return nil, nil, err
+		}
+		if joins += item.joins; joins+i > maxJoins {
+			return nil, nil, tooManyJoins(t.Span())
 		}
 		items, fields = append(items, item), append(fields, item.fields...)
 	}

@@ -60,9 +60,12 @@ func (c *clause) nameInQuery(e *syntax.Name) (plan.Expr, error) {
 
 // column finds the innermost column with a name, or returns nil.
 func (c *clause) column(parts []syntax.Ident, at sqlerr.Span) (plan.Expr, error) {
-	const mostParts = 3
+	const mostParts, fieldsPerTerm = 3, 256
 	table, name := splitName(parts)
 	for s := c.scope; s != nil && len(parts) <= mostParts; s = s.outer {
+		if err := c.spend(len(s.fields)/fieldsPerTerm, at); err != nil {
+			return nil, err
+		}
 		if f, err := s.find(table, name, at); err != nil {
 			return nil, err
 		} else if f != nil {

@@ -74,10 +74,11 @@ func (k *block) addPivoted(p *syntax.Pivot, by []*plan.Column, value syntax.Sele
 			return sqlerr.At(aggregate.At, ambiguousColumn, "%s: column ambiguously defined", it.name).
 				WithHint("Give each aggregate and each value an alias of its own.")
 		}
+		named := k.grouping.named
 		if it.bound, err = c.expr(aggregate.Expr); err != nil {
 			return err
 		}
-		if !uses(it.bound, (&plan.Aggregate{Calls: k.grouping.calls}).Output()...) {
+		if k.grouping.named == named {
 			return sqlerr.At(aggregate.At, pivotNeedsAggregate, "expect aggregate function inside pivot operation")
 		}
 		k.items = append(k.items, it)

@@ -20,10 +20,11 @@ type block struct {
 	from    fromList
 	items   []item
 
-	rownum    *plan.Column // Nil unless it is named.
-	hierarchy *hierarchy   // Nil without CONNECT BY.
-	grouping  grouping
-	windows   []*plan.Window
+	rownum     *plan.Column // Nil unless it is named.
+	hierarchy  *hierarchy   // Nil without CONNECT BY.
+	grouping   grouping
+	windows    []*plan.Window
+	subqueries int
 
 	beforeGrouping, beforeWindows, beforeOutput steps
 
