@@ -75,13 +75,21 @@ func (b *block) load() (*segment.Column, error) {
 		return nil, err
 	}
 	column, err = segment.Decode(data)
-	if err == nil && (column.Rows() != b.rows || vector.FormOf(column.Kind()) != vector.FormOf(b.kind)) {
+	if err == nil && !b.describes(column) {
 		err = segment.ErrMalformed
 	}
 	if err != nil {
 		return nil, damaged(stored.file, stored.offset, fmt.Errorf("a segment is there, but %w", err))
 	}
 	return column, b.pool.keep(b, column)
+}
+
+func (b *block) describes(column *segment.Column) bool {
+	if column.Rows() != b.rows || column.Kind() != b.kind {
+		return false
+	}
+	values, _ := column.Read(new(segment.Buffer), 0, 1, nil).Locate(0)
+	return b.id != numberColumn || values.Form == vector.Ints
 }
 
 func (e extent) read() ([]byte, error) {

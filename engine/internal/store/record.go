@@ -203,10 +203,12 @@ func (p *part) deleteRuns(runs []int) bool {
 }
 
 func (s *Schema) isValid() bool {
+	lastID := -1
 	for _, c := range s.Columns {
-		if c.Type.Kind > types.IntervalDS || c.ID < 0 || !c.Fill.IsNull() && c.Fill.Kind != c.Type.Kind {
+		if c.Type.Kind > types.IntervalDS || c.ID <= lastID || c.ID >= s.NextColumn || !c.Fill.IsNull() && c.Fill.Kind != c.Type.Kind {
 			return false
 		}
+		lastID = c.ID
 	}
 	for _, index := range s.Indexes {
 		if len(index.Columns) == 0 || slices.Contains(s.Positions(index), -1) {
@@ -217,11 +219,13 @@ func (s *Schema) isValid() bool {
 }
 
 func (r segmentRecord) fits(t *Table) bool {
+	lastID := numberColumn - 1
 	for _, b := range r.Blocks {
 		if at := t.Schema.Position(b.Column); at >= 0 && b.Kind != t.Schema.Columns[at].Type.Kind ||
-			b.Column == numberColumn && b.Kind != types.Number {
+			b.Column == numberColumn && b.Kind != types.Number || b.Column <= lastID || b.Column >= t.Schema.NextColumn {
 			return false
 		}
+		lastID = b.Column
 	}
 	return r.Rows > 0 && r.Rows <= segmentRows && r.First >= 0 && r.First < t.nextRow
 }
