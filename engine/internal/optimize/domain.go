@@ -22,6 +22,9 @@ type domain struct {
 	recursions  []*plan.Recursive // Those whose rounds carry the outer values.
 }
 
+// outerRows is what a plan calls the rows of a query that are kept for the sake of its subquery.
+const outerRows = "OUTER_ROWS"
+
 // binding is the columns that hold the outer values in a rewritten part of the subquery.
 type binding = []*plan.Column
 
@@ -65,7 +68,7 @@ func (d *domain) values() (plan.Node, binding) {
 		place = &j.Left
 	}
 	if rows := *place; !is[*plan.SharedScan](rows) && !isCheapToRepeat(rows) && isSelfContained(rows) {
-		shared := &plan.Shared{Name: "OUTER_ROWS", Branch: clone(plan.Branch{Plan: rows, Columns: rows.Output()})}
+		shared := &plan.Shared{Name: outerRows, Branch: clone(plan.Branch{Plan: rows, Columns: rows.Output()})}
 		*place = &plan.SharedScan{Shared: shared, Columns: rows.Output()}
 	}
 	rows := clone(plan.Branch{Plan: *place, Columns: d.outer})

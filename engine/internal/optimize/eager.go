@@ -77,7 +77,6 @@ func (o *optimizer) splitAtJoin(aggregate *plan.Aggregate, definitions substitut
 
 // partialPays estimates a partial aggregate, and reports whether it is worth its extra pass.
 func (o *optimizer) partialPays(partial *plan.Aggregate, j *plan.Join) bool {
-	const leastReduction = 6
 	o.estimate(partial)
 	keys, _ := splitCondition(j)
 	rows, passed := j.Left.Stats().EstimatedRows, 1.0

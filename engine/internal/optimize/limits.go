@@ -12,6 +12,10 @@ import (
 func pushLimits(o *optimizer) {
 	o.replaceNodes(func(n plan.Node) plan.Node {
 		switch n := n.(type) {
+		case *plan.Join: // One row settles an EXISTS that is the same for every outer row.
+			if testsLeftRows(n.Kind) && len(n.On) == 0 && n.Test == nil {
+				n.Right = pushLimit(&plan.Limit{Input: n.Right, Count: 1})
+			}
 		case *plan.Filter:
 			boundNumbering(n.Input, n.Conjuncts)
 		case *plan.RowNumber:

@@ -67,6 +67,8 @@ func (v *validator) node(n plan.Node, outer []*plan.Column) {
 	case *plan.Scan:
 		visible = n.Columns
 		v.scan(n)
+	case *plan.RowNumber:
+		visible = append(visible, n.Column)
 	case *plan.Values:
 		v.require(all(n.Tuples, func(t []plan.Expr) bool { return len(t) == len(n.Columns) }), n, "a tuple has the wrong length")
 	case *plan.SharedScan:
