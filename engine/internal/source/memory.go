@@ -1,56 +1,27 @@
 package source
 
 import (
-	"context"
 	"sync/atomic"
 
+	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/vector"
-	"github.com/lakebook/lakebook/engine/types"
 )
 
-// Generate returns a table whose rows are computed when it is scanned, as those of a
-// dictionary view or a table function are.
-func Generate(name string, columns []Column, rows func(context.Context) ([][]types.Value, error)) Table {
-	return &generated{Description{Name: name, Columns: columns}, rows}
-}
-
-type generated struct {
-	description Description
-	rows        func(context.Context) ([][]types.Value, error)
-}
-
-func (g *generated) Describe() *Description { return &g.description }
-
-func (g *generated) Estimate(_ context.Context, columns []int, _ Filter) (Estimate, error) {
-	const typicalRows = 100
-	return Estimate{Rows: typicalRows, Columns: make([]ColumnEstimate, len(columns))}, nil
-}
-
-func (g *generated) Scan(ctx context.Context, request Request) (Scan, error) {
-	rows, err := g.rows(ctx)
-	if err != nil {
-		return nil, err
-	}
-	all := &vector.Batch{Rows: len(rows)}
-	for _, column := range request.Columns {
-		values := vector.New(g.description.Columns[column].Type.Kind)
-		for _, row := range rows {
-			values.AppendValue(row[column])
-		}
-		all.Columns = append(all.Columns, values)
-	}
-	return ScanBatches([]*vector.Batch{all}, request.Settings.BatchSize()), nil
-}
+const batchesPerMorsel = 8
 
 // ScanBatches returns a scan of rows that are in memory, in batches of any length.
 func ScanBatches(batches []*vector.Batch, batchSize int) Scan {
-	const batchesPerMorsel = 16
 	s := &memoryScan{batchSize: batchSize}
 	for _, batch := range batches {
-		for from := 0; from < batch.Rows; from += batchesPerMorsel * batchSize {
-			s.morsels = append(s.morsels, memoryMorsel{batch, from, min(batch.Rows, from+batchesPerMorsel*batchSize)})
-		}
+		s.add(batch, batch.Rows)
 	}
+	return s
+}
+
+// ScanRows returns a scan of some rows of a batch of any length, in the order given.
+func ScanRows(batch *vector.Batch, order []uint32, batchSize int) Scan {
+	s := &memoryScan{batchSize: batchSize, order: order}
+	s.add(batch, len(order))
 	return s
 }
 
@@ -61,8 +32,15 @@ type memoryMorsel struct {
 
 type memoryScan struct {
 	morsels   []memoryMorsel
+	order     []uint32 // Nil for the stored order.
 	claimed   atomic.Int64
 	batchSize int
+}
+
+func (s *memoryScan) add(batch *vector.Batch, rows int) {
+	for from, size := 0, batchesPerMorsel*s.batchSize; from < rows; from += size {
+		s.morsels = append(s.morsels, memoryMorsel{batch, from, min(rows, from+size)})
+	}
 }
 
 func (s *memoryScan) NewReader() Reader { return &memoryReader{scan: s} }
@@ -70,7 +48,9 @@ func (s *memoryScan) Close()            {}
 
 type memoryReader struct {
 	scan           *memoryScan
-	left           memoryMorsel
+	morsel         memoryMorsel
+	from, to       int
+	rows           []uint32
 	view, selected *vector.Batch
 }
 
@@ -79,9 +59,10 @@ func (r *memoryReader) NextMorsel() (int, bool, error) {
 	if number >= len(r.scan.morsels) {
 		return 0, false, nil
 	}
-	r.left = r.scan.morsels[number]
-	if r.view == nil {
-		r.view, r.selected = vector.NewBatch(len(r.left.batch.Columns)), vector.NewBatch(len(r.left.batch.Columns))
+	r.morsel = r.scan.morsels[number]
+	if r.to = r.morsel.from; r.view == nil {
+		columns := len(r.morsel.batch.Columns)
+		r.view, r.selected = vector.NewBatch(columns), vector.NewBatch(columns)
 	}
 	return number, true, nil
 }
@@ -89,16 +70,25 @@ func (r *memoryReader) NextMorsel() (int, bool, error) {
 func (r *memoryReader) Bounds(int) Bounds { return Bounds{} }
 
 func (r *memoryReader) NextBatch() (int, error) {
-	end := min(r.left.to, r.left.from+r.scan.batchSize)
-	r.view.View(r.left.batch, r.left.from, end)
-	r.left.from = end
-	return r.view.Rows, nil
+	r.from, r.to = r.to, min(r.morsel.to, r.to+r.scan.batchSize)
+	return r.to - r.from, nil
 }
 
 func (r *memoryReader) Column(column int, selection vector.Selection) (*vector.Vector, error) {
-	if selection == nil {
-		return r.view.Columns[column], nil
+	stored, view, selected := r.morsel.batch.Columns[column], r.view.Columns[column], r.selected.Columns[column]
+	if r.scan.order == nil {
+		if view.View(stored, r.from, r.to); selection == nil {
+			return view, nil
+		}
+		vector.Gather(selected, view, selection)
+		return selected, nil
 	}
-	vector.Gather(r.selected.Columns[column], r.view.Columns[column], selection)
-	return r.selected.Columns[column], nil
+	rows := r.scan.order[r.from:r.to]
+	if selection != nil {
+		r.rows = mem.Resize(r.rows, len(selection))
+		vector.Pick(r.rows, rows, selection)
+		rows = r.rows
+	}
+	vector.Gather(selected, stored, rows)
+	return selected, nil
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/lakebook/lakebook/engine/internal/vector"
 )
 
-// result is the merged groups as a scan, so that a HAVING decides before the other
-// functions are finished. A morsel is the groups that one run was first to meet.
+// result is the merged groups as a scan, so that workers share the finishing of the
+// functions. A morsel is the groups that one run was first to meet.
 type result struct {
 	*Aggregation
 	runs    []hashtab.Run

@@ -66,8 +66,8 @@ func (s WideSum) Add(d types.Decimal) WideSum {
 	return WideSum{s.coarse.Add(coarse), s.fine.Add(d.Sub(coarse))}
 }
 
-// Minus returns s - t.
-func (s WideSum) Minus(t WideSum) WideSum { return WideSum{s.coarse.Sub(t.coarse), s.fine.Sub(t.fine)} }
+// Plus returns s + t.
+func (s WideSum) Plus(t WideSum) WideSum { return WideSum{s.coarse.Add(t.coarse), s.fine.Add(t.fine)} }
 
 // Round returns the sum to 38 digits.
 func (s WideSum) Round() types.Decimal { return s.coarse.Add(s.fine) }

@@ -1,0 +1,122 @@
+// Package join pairs the rows of two inputs.
+//
+// The right input is stored whole and indexed by its keys, or is a table with an index of
+// its own. Each worker then probes with batches of the left. Candidate pairs pass through the
+// other conditions, and become output according to the kind of join. The right side's columns
+// leave as codes into the stored rows, so nothing is copied until some operator needs it.
+package join
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/lakebook/lakebook/engine/internal/config"
+	"github.com/lakebook/lakebook/engine/internal/exec/agg"
+	"github.com/lakebook/lakebook/engine/internal/plan"
+)
+
+// Join is one run of a join.
+type Join struct {
+	LeftInputs, RightInputs agg.Inputs     // The columns that each side must supply.
+	RightColumns            []*plan.Column // The first of RightInputs.
+
+	ctx      context.Context
+	node     *plan.Join
+	settings config.Settings
+	want     []*plan.Column
+
+	leftColumns         []*plan.Column // The first of LeftInputs.
+	leftKeys, rightKeys []int          // Among the inputs.
+	nullsMatch          []bool
+	conditions          []plan.Expr
+	test                plan.Expr
+	keyIsTest           bool // A Mark join's equality is hashed, and NULLs on either side make it unknown.
+
+	table          *table
+	indexedColumns []int
+
+	mu      sync.Mutex
+	probers []*Prober
+}
+
+// New prepares a join that gives the wanted columns.
+func New(ctx context.Context, n *plan.Join, want []*plan.Column, settings config.Settings) *Join {
+	j := &Join{ctx: ctx, node: n, settings: settings, want: want, conditions: n.On, test: n.Test}
+	keys, right := n.Keys, n.Right.Output()
+	if key, ok := testAsKey(n); ok {
+		keys, j.test, j.keyIsTest = []plan.JoinKey{key}, nil, true
+	}
+	if n.Index != nil {
+		j.conditions = slices.Concat(n.Right.(*plan.Scan).Filter, n.On)
+	}
+	used := plan.AddColumns(slices.Clip(want), j.conditions...)
+	if j.test != nil {
+		used = plan.AddColumns(used, j.test)
+	}
+	for _, column := range used {
+		if slices.Contains(right, column) {
+			j.RightColumns = append(j.RightColumns, column)
+		} else if column != n.Mark {
+			j.leftColumns = append(j.leftColumns, column)
+		}
+	}
+	j.LeftInputs, j.RightInputs = plan.AsExprs(j.leftColumns), plan.AsExprs(j.RightColumns)
+	for _, key := range keys {
+		j.leftKeys, j.rightKeys = append(j.leftKeys, j.LeftInputs.Place(key.Left)), append(j.rightKeys, j.RightInputs.Place(key.Right))
+		j.nullsMatch = append(j.nullsMatch, key.NullsMatch)
+	}
+	return j
+}
+
+func testAsKey(n *plan.Join) (plan.JoinKey, bool) {
+	test, ok := n.Test.(*plan.Compare)
+	if !ok || test.Op != plan.Equal || len(n.Keys)+len(n.On) > 0 {
+		return plan.JoinKey{}, false
+	}
+	within := func(e plan.Expr, side plan.Node) bool {
+		offered := side.Output()
+		return !slices.ContainsFunc(plan.AddColumns(nil, e), func(c *plan.Column) bool { return !slices.Contains(offered, c) })
+	}
+	if within(test.Left, n.Left) && within(test.Right, n.Right) {
+		return plan.JoinKey{Left: test.Left, Right: test.Right}, true
+	}
+	return plan.JoinKey{Left: test.Right, Right: test.Left}, within(test.Right, n.Left) && within(test.Left, n.Right)
+}
+
+// UseIndex makes the join probe its plan's index, for the table's columns at these positions.
+func (j *Join) UseIndex(positions []int) { j.indexedColumns = positions }
+
+// KeepsUnmatchedLeft reports whether a left row with no match is output.
+func (j *Join) KeepsUnmatchedLeft() bool {
+	return j.padsRight() || j.node.Kind == plan.Anti || j.node.Kind == plan.Mark
+}
+
+// KeepsRight reports whether some right rows are output once the left is exhausted.
+func (j *Join) KeepsRight() bool {
+	kind := j.node.Kind
+	return kind == plan.RightOuter || kind == plan.FullOuter || kind == plan.RightSemi || kind == plan.RightAnti
+}
+
+// padsRight reports whether a left row with no match is output beside NULLs.
+func (j *Join) padsRight() bool {
+	kind := j.node.Kind
+	return kind == plan.LeftOuter || kind == plan.FullOuter || kind == plan.Single
+}
+
+// asksOnlyExistence reports whether all that matters of a left row is that its key is there.
+func (j *Join) asksOnlyExistence() bool {
+	kind := j.node.Kind
+	return (kind == plan.Semi || kind == plan.Anti || kind == plan.Mark) && len(j.conditions) == 0 && j.test == nil
+}
+
+// RemainderOutputs returns the wanted columns for right rows that stand alone.
+func (j *Join) RemainderOutputs() []plan.Expr {
+	outputs := plan.AsExprs(j.want)
+	for i, column := range j.want {
+		if !slices.Contains(j.RightColumns, column) {
+			outputs[i] = &plan.Const{Typ: column.Typ}
+		}
+	}
+	return outputs
+}

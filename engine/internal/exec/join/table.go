@@ -1,0 +1,117 @@
+package join
+
+import (
+	"slices"
+
+	"github.com/lakebook/lakebook/engine/internal/compute"
+	"github.com/lakebook/lakebook/engine/internal/hashtab"
+	"github.com/lakebook/lakebook/engine/internal/plan"
+	"github.com/lakebook/lakebook/engine/internal/simd"
+	"github.com/lakebook/lakebook/engine/internal/source"
+	"github.com/lakebook/lakebook/engine/internal/vector"
+	"github.com/lakebook/lakebook/engine/types"
+)
+
+// BytesPerRow is about what indexing a right row takes, beyond the row itself.
+const BytesPerRow = 48
+
+// table is the stored right side. The rows of each key are adjacent in a list, so a key
+// with very many costs no chain to follow.
+type table struct {
+	rows       *vector.Batch // For an outer join, each column has one more: a NULL.
+	keys       *vector.Batch
+	index      *hashtab.Index // Nil if there are no keys; all rows then have key 0.
+	byKey      []uint32
+	starts     []uint32 // Of each key's rows in byKey; nil if each has just one.
+	hasNullKey bool
+}
+
+// Build indexes the right side's rows, which are the join's from now on.
+func (j *Join) Build(rows *vector.Batch) (err error) {
+	t := &table{rows: rows, keys: vector.NewBatch(len(j.rightKeys))}
+	j.table, t.keys.Rows = t, rows.Rows
+	for k, place := range j.rightKeys {
+		t.keys.Columns[k].View(rows.Columns[place], 0, rows.Rows)
+	}
+	if j.padsRight() {
+		for _, column := range rows.Columns {
+			column.AppendNull()
+		}
+	}
+	if len(j.rightKeys) == 0 {
+		t.list(make([]uint32, rows.Rows), 1)
+		return nil
+	}
+	var ids []uint32
+	if t.index, ids, err = hashtab.NewIndex(j.ctx, t.keys, j.nullsMatch, j.settings); err != nil {
+		return err
+	}
+	if t.hasNullKey = compute.AnyNull(t.keys.Columns[0]); !j.asksOnlyExistence() {
+		t.list(ids, t.index.Len())
+	}
+	return nil
+}
+
+// list sorts the rows by their keys' numbers.
+func (t *table) list(ids []uint32, keys int) {
+	t.byKey = make([]uint32, len(ids))
+	if keys == len(ids) && !slices.Contains(ids, hashtab.Missing) {
+		for row, id := range ids {
+			t.byKey[id] = uint32(row)
+		}
+		return
+	}
+	counts := make([]uint32, keys+2)
+	for _, id := range ids {
+		if id != hashtab.Missing {
+			counts[id+2]++
+		}
+	}
+	for id := 2; id < len(counts); id++ {
+		counts[id] += counts[id-1]
+	}
+	for row, id := range ids { // Each key's cursor ends where the next key starts.
+		if id != hashtab.Missing {
+			t.byKey[counts[id+1]] = uint32(row)
+			counts[id+1]++
+		}
+	}
+	t.starts = counts[:keys+1]
+}
+
+// maxListed is the most values that a join filter passes to a source as a list.
+const maxListed = 256
+
+// Filter returns a sieve of a key's values, and a domain that holds them.
+func (j *Join) Filter(key int) (*hashtab.Sieve, source.Domain) {
+	values, kind := j.table.keys.Columns[key], j.node.Keys[key].Left.Type().Kind
+	var domain source.Domain
+	switch {
+	case values.Len() <= maxListed:
+		domain.Values = make([]types.Value, 0, values.Len())
+		for row := range values.Len() {
+			if value := values.Value(row, kind); !value.IsNull() {
+				domain.Values = append(domain.Values, value)
+			}
+		}
+		slices.SortFunc(domain.Values, types.Compare)
+		domain.Values = slices.CompactFunc(domain.Values, func(a, b types.Value) bool { return types.Compare(a, b) == 0 })
+	case values.Form == vector.Ints: // What lies under a NULL can only widen the range.
+		least, greatest := simd.Extremes(values.Ints)
+		domain.Low = types.NewExact(kind, types.NewDecimal(least, values.Scale))
+		domain.High = types.NewExact(kind, types.NewDecimal(greatest, values.Scale))
+	}
+	return j.table.index.NewSieve(values), domain
+}
+
+// RightRemainder returns the right side's rows, and those of them that are still to be output.
+func (j *Join) RightRemainder() (*vector.Batch, []uint32) {
+	remainder := []uint32{}
+	for row := range j.table.rows.Rows {
+		matched := slices.ContainsFunc(j.probers, func(p *Prober) bool { return p.rightMatched[row] })
+		if matched == (j.node.Kind == plan.RightSemi) {
+			remainder = append(remainder, uint32(row))
+		}
+	}
+	return j.table.rows, remainder
+}
