@@ -92,7 +92,7 @@ func (v *Vector) alignTail(start, scale int) {
 	}
 }
 
-// textSlack is the size of the moves that copy short texts. They are inlined, where copy is a call.
+// textSlack is how much is moved to copy a short text: two inlined moves, where copy is a call.
 const textSlack = 32
 
 // ownTexts copies what spans point at in bytes into v, and repoints them.
@@ -107,7 +107,8 @@ func (v *Vector) ownTexts(spans []Span, bytes []byte) {
 	for i, span := range spans {
 		from, length := span.Offset(), span.Len()
 		if length <= block && from+block <= len(bytes) {
-			*(*[block]byte)(own[at:]) = [block]byte(bytes[from:])
+			src, dst := (*[block]byte)(bytes[from:]), (*[block]byte)(own[at:])
+			*(*[16]byte)(dst[:]), *(*[16]byte)(dst[16:]) = [16]byte(src[:]), [16]byte(src[16:])
 		} else {
 			copy(own[at:], bytes[from:from+length])
 		}
