@@ -106,6 +106,8 @@ func adderFor(builder array.Builder, v *vector.Vector) func(row int) bool {
 		return scaled(0, func(n int64) { b.Append(n != 0) })
 	case *array.Int64Builder:
 		return scaled(0, b.Append)
+	case *array.Date32Builder:
+		return scaled(0, func(n int64) { b.Append(arrow.Date32(types.DayOfSecond(n))) })
 	case *array.MonthIntervalBuilder:
 		return scaled(0, func(n int64) { b.Append(arrow.MonthInterval(n)) })
 	case *array.Decimal128Builder:

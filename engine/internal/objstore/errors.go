@@ -15,12 +15,14 @@ import (
 	"github.com/lakebook/lakebook/engine/sqlerr"
 )
 
+// AlreadyExists is the number of an error that has ErrExists in its chain.
+const AlreadyExists sqlerr.Code = 20412
+
 const (
 	unreachable          sqlerr.Code = 12541
 	unsupportedStore     sqlerr.Code = 20006
 	badResponse          sqlerr.Code = 20026
 	forbidden            sqlerr.Code = 20403
-	alreadyExists        sqlerr.Code = 20412
 	certificateName      sqlerr.Code = 24263
 	untrustedCertificate sqlerr.Code = 29024
 	requestFailed        sqlerr.Code = 29273
@@ -33,7 +35,7 @@ func changed(uri string) error {
 }
 
 func exists(uri string) error {
-	return sqlerr.New(alreadyExists, "%s %w", uri, ErrExists).WithHint("Choose another name, or ask to overwrite it.")
+	return sqlerr.New(AlreadyExists, "%s %w", uri, ErrExists).WithHint("Choose another name, or ask to overwrite it.")
 }
 
 func notFound(uri string) error {
