@@ -3,7 +3,6 @@ package lake
 import (
 	"cmp"
 	"context"
-	"io"
 	"math/bits"
 	"slices"
 	"sort"
@@ -22,35 +21,6 @@ const (
 	// Under a row limit, a range's first piece should hold its dictionary and first page.
 	limitedPieceBytes = 512 << 10
 )
-
-// directInput reads what it is asked for and no more, as suits local files.
-type directInput struct {
-	ctx  context.Context
-	file *File
-}
-
-func (in directInput) Size() int64  { return in.file.Size }
-func (in directInput) Name() string { return in.file.URI() }
-
-func (in directInput) ReadAt(p []byte, offset int64) (int, error) {
-	return readClipped(p, offset, in.Size(), func(p []byte) error {
-		return in.file.Store.ReadAt(in.ctx, in.file.Object, p, offset)
-	})
-}
-
-// readClipped gives a read that passes the end of a file the result that io.ReaderAt requires.
-func readClipped(p []byte, offset, size int64, read func([]byte) error) (int, error) {
-	n := int(max(0, min(int64(len(p)), size-offset)))
-	if n > 0 {
-		if err := read(p[:n]); err != nil {
-			return 0, err
-		}
-	}
-	if n < len(p) {
-		return n, io.EOF
-	}
-	return n, nil
-}
 
 // fetcher runs one scan's requests, and reuses their buffers.
 type fetcher struct {
@@ -196,7 +166,9 @@ func (in *plannedInput) prefetch() {
 	}
 }
 
-// finish is called once by each user.
+// use is called before any morsel is handed out.
+func (in *plannedInput) use() { in.users++ }
+
 func (in *plannedInput) finish() {
 	f := in.fetcher
 	f.mu.Lock()

@@ -7,6 +7,7 @@ import (
 	"github.com/lakebook/lakebook/engine/internal/cache"
 	"github.com/lakebook/lakebook/engine/internal/config"
 	"github.com/lakebook/lakebook/engine/internal/format"
+	"github.com/lakebook/lakebook/engine/internal/objstore"
 	"github.com/lakebook/lakebook/engine/internal/segment"
 	"github.com/lakebook/lakebook/engine/internal/source"
 )
@@ -28,7 +29,6 @@ type scannedFile struct {
 	fileIndex int
 	entry     *cache.Entry
 	useCache  bool
-	direct    format.Input
 	columns   []int // The scan's, and then any more that its deletes need.
 	deleted   MarkDeleted
 }
@@ -42,8 +42,14 @@ type morsel struct {
 	firstRow int64         // The split's, in the file.
 	isWhole  bool
 	chunks   []chunk // One for each column.
-	planned  *plannedInput
+	input    input   // Nil if nothing has to be read.
 	progress int64
+}
+
+func (m *morsel) finish() {
+	if m.input != nil {
+		m.input.finish()
+	}
 }
 
 // chunk is what the cache has of one of a morsel's columns.
@@ -58,20 +64,19 @@ type chunk struct {
 func (s *scan) planFile(index int) ([]*morsel, error) {
 	t, file := s.table, &s.files[index]
 	f := &scannedFile{fileIndex: index, columns: s.Columns, useCache: !s.Settings.NoCache && t.rejectLimit == 0 && t.OnReject == nil}
-	f.direct = directInput{s.ctx, file}
-	in := f.direct
-	var whole *plannedInput
-	if file.Store.Remote() && file.Size <= wholeFileBytes && (len(s.Columns) > 0 || t.kind.Text) {
-		whole = s.fetcher.plan(file, []format.Range{{Length: file.Size}})
-		whole.shared, whole.users, in = true, 1, whole
+	var in format.Input = directInput{s.ctx, file}
+	whole := s.wholeInput(file)
+	if whole != nil {
+		in = whole
+		whole.use()
 		defer whole.finish()
 	}
 	var err error
 	if f.entry, err = t.describe(s.format, file, in, !s.Settings.NoCache); err != nil {
 		return nil, err
 	}
-	if whole != nil && whole.pieces[0].done == nil { // Its footer was cached, so less will do.
-		whole, in = nil, f.direct
+	if small, ok := whole.(*plannedInput); ok && small.pieces[0].done == nil { // Its footer was cached, so less will do.
+		whole, in = nil, directInput{s.ctx, file}
 	}
 	f.boundFile = boundFile{t, file, f.entry.File, t.bind(f.entry.File.Schema())}
 	splits, err := s.pruneSplits(f, in, whole != nil)
@@ -89,6 +94,20 @@ func (s *scan) planFile(index int) ([]*morsel, error) {
 	}
 	s.countFile(f, len(splits), morsels)
 	return morsels, nil
+}
+
+// wholeInput returns one input for opening a file and for all its morsels, if that is best: for a
+// file that can be held open, or that is small enough to fetch in one request.
+func (s *scan) wholeInput(file *File) input {
+	if _, ok := file.Store.(objstore.Holder); ok {
+		return &heldInput{directInput: directInput{s.ctx, file}}
+	}
+	if file.Size > wholeFileBytes || len(s.Columns) == 0 && !s.table.kind.Text {
+		return nil
+	}
+	in := s.fetcher.plan(file, []format.Range{{Length: file.Size}})
+	in.shared = true
+	return in
 }
 
 func (f *scannedFile) loadDeletes(ctx context.Context) (err error) {
@@ -114,7 +133,7 @@ func (s *scan) countFile(f *scannedFile, splits int, morsels []*morsel) {
 }
 
 // pruneSplits returns a morsel for each split that its bounds and indexes do not rule out.
-func (s *scan) pruneSplits(f *scannedFile, in format.Input, inMemory bool) (kept []*morsel, err error) {
+func (s *scan) pruneSplits(f *scannedFile, in format.Input, isAtHand bool) (kept []*morsel, err error) {
 	var firstRow int64
 	for i, split := range f.Splits() {
 		if (split.Rows > 0 || !split.Counted) && !s.Filter.Excludes(func(column int) source.Bounds { return f.bounds(i, column) }) {
@@ -129,7 +148,7 @@ func (s *scan) pruneSplits(f *scannedFile, in format.Input, inMemory bool) (kept
 	if _, isIndexed := f.File.(format.Indexed); !isIndexed || len(s.Filter.Domains) == 0 {
 		return kept, nil
 	}
-	if f.file.Store.Remote() && !inMemory {
+	if !isAtHand {
 		err = inParallel(s.ctx, len(kept), func(_ context.Context, i int) error { return s.narrow(kept[i], in, smallestIndexedRead) })
 	} else {
 		for i := 0; i < len(kept) && err == nil; i++ {
@@ -192,7 +211,7 @@ func (s *scan) slice(split *morsel, isFirst bool) []*morsel {
 }
 
 // planReads finds the columns of a split's morsels in the cache, and plans to fetch the others.
-func (s *scan) planReads(parts []*morsel, whole *plannedInput) {
+func (s *scan) planReads(parts []*morsel, whole input) {
 	var missing []int
 	var readers []*morsel
 	for _, m := range parts {
@@ -205,7 +224,7 @@ func (s *scan) planReads(parts []*morsel, whole *plannedInput) {
 				}
 			}
 		}
-		if reads && m.file.Store.Remote() {
+		if reads {
 			readers = append(readers, m)
 		}
 	}
@@ -214,12 +233,12 @@ func (s *scan) planReads(parts []*morsel, whole *plannedInput) {
 	}
 	in := whole
 	if in == nil {
-		in = s.fetcher.plan(parts[0].file, parts[0].view.Ranges(parts[0].split, missing))
-		in.shared = len(readers) > 1
+		planned := s.fetcher.plan(parts[0].file, parts[0].view.Ranges(parts[0].split, missing))
+		planned.shared, in = len(readers) > 1, planned
 	}
 	for _, m := range readers {
-		m.planned = in
-		in.users++
+		m.input = in
+		in.use()
 	}
 }
 

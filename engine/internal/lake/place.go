@@ -69,9 +69,15 @@ func (p *place) folderOf(key string) string {
 }
 
 func (p *place) firstFile(ctx context.Context) (File, error) {
-	for object, err := range p.Files(ctx) {
-		if err != nil || p.selects(object) {
-			return File{Store: p.Store, Object: object, Partition: p.folderOf(object.Key)}, err
+	if object, ok, err := p.Named(ctx); ok || err != nil {
+		return File{Store: p.Store, Object: object}, err
+	}
+	for page, err := range p.Store.List(ctx, objstore.Listing{Prefix: p.listPrefix(), Few: true}) {
+		if err != nil {
+			return File{}, err
+		}
+		if i := slices.IndexFunc(page.Objects, p.selects); i >= 0 {
+			return File{Store: p.Store, Object: page.Objects[i], Partition: p.folderOf(page.Objects[i].Key)}, nil
 		}
 	}
 	return File{}, sqlerr.New(sqlerr.ObjectNotFound, "no file matches %s", p.Location).

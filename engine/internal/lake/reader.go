@@ -30,7 +30,7 @@ type reader struct {
 
 // decoding is what the decoder was last started on, and how far it has got.
 type decoding struct {
-	in      format.Input
+	in      input
 	split   int
 	columns []int
 	row     int64
@@ -65,9 +65,7 @@ func (r *reader) NextMorsel() (number int, ok bool, err error) {
 
 func (r *reader) finishMorsel() {
 	if m := r.morsel; m != nil {
-		if m.planned != nil {
-			m.planned.finish()
-		}
+		m.finish()
 		r.scan.Counters.Done.Add(m.progress)
 		r.scan.countTraffic()
 		r.morsel = nil
@@ -123,11 +121,7 @@ func (r *reader) setUp() {
 // advance moves the decoder to the next rows of some of the morsel's columns. It goes on from
 // the morsel before where it can, so that a worker decodes a split's dictionaries once.
 func (r *reader) advance(columns []int, from int64, limit int) (rows int, err error) {
-	m, d := r.morsel, &r.decoding
-	in := m.direct
-	if m.planned != nil {
-		in = m.planned
-	}
+	m, in, d := r.morsel, r.morsel.input, &r.decoding
 	if r.decoder == nil {
 		r.decoder = r.scan.format.NewDecoder()
 	}

@@ -90,7 +90,13 @@ func (s *scan) Close() {
 	for _, r := range s.readers {
 		r.close()
 	}
-	s.readers = nil
+	for _, waiting := range s.opened {
+		s.queue = append(s.queue, waiting.morsels...)
+	}
+	for _, m := range s.queue {
+		m.finish()
+	}
+	s.readers, s.opened, s.queue = nil, nil, nil
 	s.countTraffic()
 }
 
@@ -120,8 +126,8 @@ func (s *scan) claim() (*morsel, int, error) {
 		}
 	}
 	m := s.queue[0]
-	if s.fetched == 0 && m.planned != nil {
-		m.planned.prefetch()
+	if s.fetched == 0 && m.input != nil {
+		m.input.prefetch()
 	}
 	s.queue[0] = nil
 	s.queue, s.fetched, s.reached = s.queue[1:], max(s.fetched-1, 0), m.fileIndex
@@ -151,7 +157,7 @@ func (s *scan) readAhead() {
 	}
 	room := min(readAheadBytes, s.table.lake.budget.Limit()/8)
 	for ; s.fetched < len(s.queue) && s.fetched < s.window()-1; s.fetched++ {
-		if in := s.queue[s.fetched].planned; in != nil {
+		if in := s.queue[s.fetched].input; in != nil {
 			if s.fetcher.heldBytes() >= room {
 				return
 			}

@@ -37,8 +37,8 @@ func TestOnlyWantedBytesAreFetched(t *testing.T) {
 		{"count", source.Request{Columns: []int{}}, 3 * rows, 2, 100 << 10},
 		{"pruned", source.Request{Filter: source.Filter{Domains: []source.Domain{equals(0, -1)}}}, 0, 0, 0},
 		{"one column", source.Request{Columns: []int{0}}, 3 * rows, 3, 500 << 10},
-		{"first rows", source.Request{Limit: 5}, 2048, 8, 4 << 20},
 		{"everything", source.Request{}, 3 * rows, 24, 3 * len(data)},
+		{"first rows", source.Request{Limit: 5}, 2048, 8, 4 << 20}, // Last, as it abandons requests.
 	} {
 		got, _, err := f.scan(f.table(def), c.request)
 		if counts := f.server.TakeCounts(); err != nil || len(got) != c.rows || counts.Lists != 1 || int(counts.Gets) > c.gets || int(counts.Bytes) > c.bytes {

@@ -28,6 +28,9 @@ func (s *bucketStore) List(ctx context.Context, what Listing) iter.Seq2[Page, er
 		if what.StartAfter != "" {
 			query.Set("start-after", what.StartAfter)
 		}
+		if what.Few {
+			query.Set("max-keys", strconv.Itoa(fewKeys))
+		}
 		for {
 			_, reply, err := s.call(ctx, request{method: http.MethodGet, query: query}, what.Prefix)
 			if err != nil {
@@ -46,6 +49,7 @@ func (s *bucketStore) List(ctx context.Context, what Listing) iter.Seq2[Page, er
 			if !yield(page, nil) || token == "" {
 				return
 			}
+			query.Del("max-keys")
 			query.Set("continuation-token", token)
 		}
 	}

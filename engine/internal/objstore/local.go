@@ -101,7 +101,11 @@ func (s localStore) Open(ctx context.Context, object Object, offset int64) (io.R
 	if err := checkRange(s, object, offset, 0); err != nil {
 		return nil, err
 	}
-	return openLocal(ctx, object, offset)
+	r, err := openLocal(ctx, object, offset)
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
 }
 
 type localReader struct {
@@ -111,7 +115,35 @@ type localReader struct {
 	offset int64
 }
 
-func openLocal(ctx context.Context, object Object, offset int64) (io.ReadCloser, error) {
+// Holder is a Store in which many reads of one object cost less if it is held open.
+type Holder interface {
+	Hold(ctx context.Context, object Object) (Held, error)
+}
+
+// Held is an open object. It is safe for concurrent use.
+type Held interface {
+	// ReadAt is as the Store's.
+	ReadAt(buf []byte, offset int64) error
+	io.Closer
+}
+
+func (localStore) Hold(ctx context.Context, object Object) (Held, error) {
+	r, err := openLocal(ctx, object, 0)
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func (r *localReader) ReadAt(buf []byte, offset int64) error {
+	if err := checkRange(localStore{}, r.object, offset, int64(len(buf))); err != nil {
+		return err
+	}
+	_, err := io.ReadFull(&localReader{r.ctx, r.file, r.object, offset}, buf)
+	return err
+}
+
+func openLocal(ctx context.Context, object Object, offset int64) (*localReader, error) {
 	file, err := openForReading(object.Key)
 	switch {
 	case isAbsent(err) && object.Version != "":

@@ -102,12 +102,19 @@ func (w *walk) examine(entry *localEntry) {
 		if entry.err != nil && Hidden(entry.Key[strings.LastIndexByte(w.Prefix, '/')+1:]) {
 			entry.err = nil // Another user's leftovers need not be readable.
 		}
-		for i := range min(len(entry.children), entriesAhead) {
+		for i := range min(len(entry.children), w.runLength()) {
 			if child := &entry.children[i]; !child.isFolder() {
 				w.examine(child)
 			}
 		}
 	}
+}
+
+func (w *walk) runLength() int {
+	if w.Few {
+		return fewKeys
+	}
+	return entriesAhead
 }
 
 func (w *walk) examineAll(entries []localEntry) {
@@ -130,7 +137,9 @@ func (w *walk) examineAll(entries []localEntry) {
 
 // visit adds the entries to the pages, and reports whether to go on.
 func (w *walk) visit(entries []localEntry) bool {
-	for run := range slices.Chunk(entries, entriesAhead) {
+	for len(entries) > 0 {
+		run := entries[:min(len(entries), w.runLength())]
+		entries = entries[len(run):]
 		if err := w.ctx.Err(); err != nil {
 			w.yield(Page{}, err)
 			return false
@@ -159,9 +168,10 @@ func (w *walk) add(entry *localEntry) bool {
 	default:
 		return w.visit(entry.children)
 	}
-	if len(w.page.Objects)+len(w.page.Folders) < localPageEntries {
+	if length := len(w.page.Objects) + len(w.page.Folders); length < localPageEntries && (!w.Few || length < fewKeys) {
 		return true
 	}
+	w.Few = false
 	full := w.page
 	w.page = Page{}
 	return w.yield(full, nil)

@@ -6,9 +6,18 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
+// A value and its offset in a byte must fit 32 bits, and a group's loads reach 28 bytes.
+const widest, reach = 25, 28
+
+func unpackRunBlocks(dst []uint32, src []byte, width uint) (values, bytes int, largest uint32) {
+	const overshoot = 32
+	if !cpu.X86.HasAVX2 || width == 0 || width > widest || len(src) <= reach || len(dst) <= overshoot {
+		return 0, 0, 0
+	}
+	return unpackRunsAVX2(&dst[0], len(dst)-overshoot, &src[0], len(src)-reach, width)
+}
+
 func unpackBlocks(dst []uint32, src []byte, width uint) (done int, largest uint32) {
-	// A value and its offset in a byte must fit 32 bits, and a group's loads reach 28 bytes.
-	const widest, reach = 25, 28
 	if !cpu.X86.HasAVX2 || width == 0 || width > widest || len(src) < reach || len(dst) < 8 {
 		return 0, 0
 	}
@@ -38,6 +47,9 @@ func load32Blocks(dst []int64, src []byte, factor int32) (done int) {
 	load32AVX2(&dst[0], &src[0], len(dst)/8, int64(factor))
 	return len(dst) &^ 7
 }
+
+//go:noescape
+func unpackRunsAVX2(dst *uint32, room int, src *byte, size int, width uint) (values, bytes int, largest uint32)
 
 //go:noescape
 func unpackAVX2(dst *uint32, src *byte, groups int, width uint) (largest uint32)

@@ -43,3 +43,10 @@ func Word(src []byte, at uint) uint64 {
 	copy(padded[:], src[min(at, uint(len(src))):])
 	return binary.LittleEndian.Uint64(padded[:])
 }
+
+// UnpackRuns decodes whole runs of Parquet's mixture of repeated and bit-packed values. It
+// returns how many values and bytes that took, and the largest value. It stops at a run that
+// comes near the end of dst or src, and may decode none. It may overwrite the rest of dst.
+func UnpackRuns(dst []uint32, src []byte, width uint) (values, bytes int, largest uint32) {
+	return unpackRunBlocks(dst, src, width)
+}

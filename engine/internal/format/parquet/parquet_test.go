@@ -369,3 +369,30 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Fuzz(func(_ *testing.T, data []byte) { _ = readAll(data) })
 }
+
+// The kernel for whole runs agrees with reading one value at a time, which never uses it.
+func FuzzHybrid(f *testing.F) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for width := range uint8(33) {
+		data := make([]byte, 3000)
+		for i := range data {
+			data[i] = byte(random.IntN(130))
+		}
+		f.Add(data, width)
+	}
+	f.Fuzz(func(t *testing.T, data []byte, width uint8) {
+		together, singly := hybrid{data: data, width: uint(width % 33)}, hybrid{data: data, width: uint(width % 33)}
+		got, want := make([]uint32, 600), make([]uint32, 600)
+		for batch := 0; batch < 10; batch++ {
+			largest, err := together.read(got[:500])
+			for i := range 500 {
+				if _, singleErr := singly.read(want[i : i+1]); singleErr != nil && err != nil {
+					return
+				}
+			}
+			if err != nil || !slices.Equal(got, want) || largest != slices.Max(want) {
+				t.Fatalf("batch %d differs: %v", batch, err)
+			}
+		}
+	})
+}

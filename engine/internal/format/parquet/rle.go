@@ -28,12 +28,11 @@ func (h *hybrid) nextRun() error {
 	}
 	rest, count := h.data[n:], min(header>>1, longest)
 	if header&1 == 0 {
-		var value [4]byte
 		size := int(h.width+7) / 8
-		if copy(value[:size], rest) < size {
+		if len(rest) < size {
 			return errShortPage
 		}
-		*h = hybrid{data: rest[size:], width: h.width, left: int(count), value: binary.LittleEndian.Uint32(value[:])}
+		h.data, h.left, h.packed, h.value = rest[size:], int(count), nil, uint32(simd.Word(rest, 0)&(1<<h.width-1))
 		return nil
 	}
 	// Some writers leave out the padding of the last group.
@@ -41,7 +40,7 @@ func (h *hybrid) nextRun() error {
 	if size < count*uint64(h.width) {
 		values = size * 8 / uint64(h.width)
 	}
-	*h = hybrid{data: rest[size:], width: h.width, left: int(min(values, longest)), packed: rest}
+	h.data, h.left, h.packed, h.at = rest[size:], int(min(values, longest)), rest, 0
 	return nil
 }
 
@@ -60,6 +59,10 @@ func (h *hybrid) step(n int) (at, count int, err error) {
 // read fills dst and returns its largest value.
 func (h *hybrid) read(dst []uint32) (largest uint32, err error) {
 	for len(dst) > 0 {
+		if h.left == 0 {
+			values, bytes, most := simd.UnpackRuns(dst, h.data, h.width)
+			dst, h.data, largest = dst[values:], h.data[bytes:], max(largest, most)
+		}
 		at, n, err := h.step(len(dst))
 		if err != nil {
 			return 0, err
