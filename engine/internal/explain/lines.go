@@ -12,7 +12,7 @@ import (
 
 // Lines returns the plan as the rows of PLAN_TABLE_OUTPUT.
 func (p *Plan) Lines(f Format) []string {
-	lines := append([]string{fmt.Sprintf("Plan hash value: %d", p.Hash), ""}, p.table(p.columns(f))...)
+	lines := append([]string{fmt.Sprintf("Plan hash value: %d", p.Hash), ""}, p.table(f)...)
 	section := func(part Format, title string, texts func(*Step) []string) {
 		if f.has(part) {
 			lines = append(lines, titled(title+" (identified by operation id):", p.byStep(texts))...)
@@ -121,13 +121,13 @@ func (p *Plan) columns(f Format) []column {
 	return columns
 }
 
-func (p *Plan) table(columns []column) []string {
+func (p *Plan) table(f Format) []string {
 	rows := make([]string, 1+len(p.Steps))
 	rows[0] = "| Id  |"
 	for i, step := range p.Steps {
-		rows[i+1] = fmt.Sprintf("|%1s%3d |", onlyIf(step.Access+step.Storage+step.Filter != "", "*"), i)
+		rows[i+1] = fmt.Sprintf("|%1s%3d |", onlyIf(f.has(showPredicate) && step.Access+step.Storage+step.Filter != "", "*"), i)
 	}
-	for _, c := range columns {
+	for _, c := range p.columns(f) {
 		cells, width := []string{c.heading}, len(c.heading)
 		for i := range p.Steps {
 			cells = append(cells, c.cell(&p.Steps[i]))

@@ -40,7 +40,7 @@ func (o *optimizer) filterMayPay(j *plan.Join, key plan.JoinKey, scan *plan.Scan
 	}
 	built, values := j.Right.Stats().EstimatedRows, o.profileOf(column)
 	if (keyPair{values, o.profileOf(key.Right)}).matchedShare(built) < mostPassed {
-		return built < leastLarger*scan.EstimatedRows
+		return built < scan.Estimate.Rows
 	}
 	return (!values.counted || scan.Estimate.Files > 1) && built*leastLarger < scan.EstimatedRows
 }

@@ -1,0 +1,110 @@
+-- Moving a predicate or an aggregate changes no answer.
+CREATE TABLE teams (id NUMBER PRIMARY KEY, name VARCHAR2(10), budget NUMBER);
+--> Table created.
+INSERT INTO teams VALUES (1, 'red', 100), (2, 'blue', NULL), (3, 'green', 30), (4, 'grey', 30);
+--> 4 rows created.
+CREATE TABLE players (id NUMBER, team NUMBER, pay NUMBER, code VARCHAR2(5));
+--> Table created.
+INSERT INTO players VALUES (1, 1, 50, '7'), (2, 1, 20, '8'), (3, 2, NULL, '9'), (4, 2, 20, '10'), (5, 3, 5, '11'), (6, NULL, 0, 'x'), (7, 9, 0, 'y'), (8, 9, 1, 'z');
+--> 8 rows created.
+
+-- A test that padding can pass leaves an outer join outer.
+SELECT t.name FROM teams t LEFT JOIN players p ON p.team = t.id WHERE NVL(p.pay, 0) < 10 ORDER BY 1;
+--> NAME
+--> blue
+--> green
+--> grey
+SELECT t.name, p.id FROM teams t LEFT JOIN players p ON p.team = t.id AND t.id = 3 ORDER BY 1;
+--> NAME | ID
+--> blue | NULL
+--> green | 5
+--> grey | NULL
+--> red | NULL
+SELECT t.name FROM teams t LEFT JOIN players p ON p.team = t.id WHERE p.pay IS NULL ORDER BY 1;
+--> NAME
+--> blue
+--> grey
+SELECT t.name, v.one FROM teams t LEFT JOIN (SELECT team, 1 one FROM players) v ON v.team = t.id WHERE v.one IS NULL;
+--> NAME | ONE
+--> grey | NULL
+
+-- A guard is tested before what it guards.
+SELECT id FROM players WHERE pay <> 0 AND 100 / pay = 5 ORDER BY id;
+--> ID
+--> 2
+--> 4
+SELECT id FROM (SELECT * FROM players WHERE REGEXP_LIKE(code, '^\d+$')) WHERE TO_NUMBER(code) = 10;
+--> ID
+--> 4
+SELECT id FROM players WHERE id > 99 AND 1 / 0 = 1;
+--> ID
+
+-- A filter stays above a limit, a window and a total.
+SELECT id FROM (SELECT id FROM players ORDER BY id FETCH FIRST 3 ROWS ONLY) WHERE id > 2;
+--> ID
+--> 3
+SELECT id, n FROM (SELECT id, COUNT(*) OVER (PARTITION BY team) n FROM players) WHERE id = 1;
+--> ID | N
+--> 1 | 2
+SELECT n FROM (SELECT COUNT(*) n FROM players) WHERE 1 = 0;
+--> N
+
+-- A subquery leaves a view's order alone.
+SELECT name FROM (SELECT * FROM teams ORDER BY name) WHERE id IN (SELECT team FROM players) AND ROWNUM <= 2;
+--> NAME
+--> blue
+--> green
+
+-- Ranges derived from prefixes and rounded times have the same edges.
+CREATE TABLE events (tag VARCHAR2(9), at TIMESTAMP);
+--> Table created.
+INSERT INTO events VALUES ('a', TIMESTAMP '2023-12-31 23:59:59.9'), ('ab', TIMESTAMP '2024-01-01 00:00:00'),
+  ('abé', TIMESTAMP '2024-01-31 23:59:59.5'), ('ac', TIMESTAMP '2024-02-01 00:00:00'), ('éa', TIMESTAMP '2025-01-01 00:00:00');
+--> 5 rows created.
+SELECT tag FROM events WHERE tag LIKE 'ab%' ORDER BY 1;
+--> TAG
+--> ab
+--> abé
+SELECT tag FROM events WHERE tag LIKE 'é%';
+--> TAG
+--> éa
+SELECT tag FROM events WHERE TRUNC(at, 'MM') <= DATE '2024-01-15' ORDER BY 1;
+--> TAG
+--> a
+--> ab
+--> abé
+SELECT tag FROM events WHERE TRUNC(at, 'MM') = DATE '2024-01-15';
+--> TAG
+SELECT tag FROM events WHERE EXTRACT(YEAR FROM at) = 2024 AND TO_CHAR(at, 'YYYY-MM') > '2024-01';
+--> TAG
+--> ac
+SELECT tag FROM events WHERE CAST(at AS DATE) = TIMESTAMP '2024-01-31 23:59:59';
+--> TAG
+--> abé
+
+-- Facts are grouped below the join. A team with none has one padded row, and no shots.
+CREATE TABLE shots AS SELECT MOD(LEVEL, 3) team, NULLIF(MOD(LEVEL, 7), 0) points FROM dual CONNECT BY LEVEL <= 300;
+--> Table created.
+SELECT t.name, COUNT(*) n, COUNT(s.points) shots, SUM(s.points) total, ROUND(AVG(s.points), 6) mean, COUNT(DISTINCT t.budget) budgets
+FROM teams t LEFT JOIN shots s ON s.team = t.id GROUP BY t.name ORDER BY 1;
+--> NAME | N | SHOTS | TOTAL | MEAN | BUDGETS
+--> blue | 100 | 86 | 301 | 3.5 | 0
+--> green | 1 | 0 | NULL | NULL | 1
+--> grey | 1 | 0 | NULL | NULL | 1
+--> red | 100 | 86 | 299 | 3.476744 | 1
+SELECT SUM(NVL(s.points, 1000)) total FROM teams t LEFT JOIN shots s ON s.team = t.id;
+--> TOTAL
+--> 30600
+SELECT COUNT(*) n, AVG(s.points) mean FROM teams t JOIN shots s ON s.team = t.id WHERE t.budget = 30;
+--> N | MEAN
+--> 0 | NULL
+
+-- A UNIQUE column may hold many NULLs, so it does not make DISTINCT needless.
+CREATE TABLE badges (code NUMBER UNIQUE);
+--> Table created.
+INSERT INTO badges VALUES (1), (NULL), (NULL);
+--> 3 rows created.
+SELECT DISTINCT code FROM badges ORDER BY 1;
+--> CODE
+--> 1
+--> NULL
