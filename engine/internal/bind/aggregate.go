@@ -12,7 +12,6 @@ import (
 
 func isPercentile(name string) bool { return name == "PERCENTILE_CONT" || name == "PERCENTILE_DISC" }
 
-// isOrdered reports whether an aggregate takes WITHIN GROUP.
 func isOrdered(name string) bool { return name == "LISTAGG" || isPercentile(name) }
 
 // aggregate adds a call to the block's grouping, and returns the column of its result.

@@ -19,6 +19,8 @@ func (c *clause) call(e *syntax.Call) (plan.Expr, error) {
 		return nil, err
 	}
 	switch {
+	case d.Formula != "":
+		return c.formula(d, e)
 	case e.Over != nil:
 		return c.analytic(d, e)
 	case d.Class == function.AggregateClass:
@@ -69,18 +71,18 @@ func checkClauses(e *syntax.Call, d *function.Declaration) error {
 		return sqlerr.At(e.At, missingWindow, "missing window specification for %s", d.Name).WithHint("Add OVER (...).")
 	case e.Star && d.Name != "COUNT":
 		return sqlerr.At(e.At, missingExpression, "missing expression: only COUNT takes *")
-	case d.Class == function.SyntaxClass && !d.Accepts(len(e.Args)), d.Name == "COUNT" && !e.Star && len(e.Args) == 0:
+	case (d.Class == function.SyntaxClass || d.Formula != "") && !d.Accepts(len(e.Args)), d.Name == "COUNT" && !e.Star && len(e.Args) == 0:
 		return sqlerr.At(e.At, wrongArgumentCount, "invalid number of arguments for %s", d.Name).WithHint("Write %s.", d.Signature())
 	}
 	for _, option := range []struct {
 		name            string
 		given, accepted bool
 	}{
-		{"DISTINCT", e.Distinct, aggregate && (len(e.Args) == 1 || d.Name == "LISTAGG") && !isPercentile(d.Name)},
+		{"DISTINCT", e.Distinct, aggregate && (len(e.Args) == 1 || d.Name == "LISTAGG") && !isPercentile(d.Name) && d.Formula == ""},
 		{"OVER", e.Over != nil, aggregate || analytic},
 		{"FILTER", e.Filter != nil, aggregate},
 		{"KEEP", e.Keep != nil, aggregate && !isOrdered(d.Name)},
-		{"WITHIN GROUP", e.WithinGroup != nil, isOrdered(d.Name)},
+		{"WITHIN GROUP", e.WithinGroup != nil, takesOrder(d)},
 		{"IGNORE NULLS", e.IgnoreNulls, picksRow(d.Name)},
 		{"FROM LAST", e.FromLast, d.Name == "NTH_VALUE"},
 		{"ON CONVERSION ERROR", e.OnError != nil, d.Class == function.ScalarClass},

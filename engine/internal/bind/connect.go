@@ -125,7 +125,7 @@ func (w *walk) trackLoops() {
 	ancestors := appending(w.lowering, "ANCESTORS", mark)
 	w.inherited = append(w.inherited, ancestors)
 	w.repeats = func(parent, row substitution) plan.Expr {
-		return &plan.Compare{Op: plan.Greater, Left: w.call("INSTR", parent[ancestors.column], row.in(mark)), Right: integer(0)}
+		return w.contains(parent[ancestors.column], row.in(mark))
 	}
 	if w.block.written.ConnectBy.NoCycle && w.isCycle != nil {
 		w.looped = newColumn("LOOPED", types.Of(types.Boolean))
@@ -133,10 +133,19 @@ func (w *walk) trackLoops() {
 	}
 }
 
-// trackOrder writes each number after a letter for its length, so that text order is numeric order.
+// sortable writes a number after a letter for its length, so that text order is numeric order.
+func (l *lowering) sortable(number plan.Expr) plan.Expr {
+	digits := l.call("TO_CHAR", number)
+	return l.call("||", l.call("CHR", l.call("+", l.call("LENGTH", digits), integer('@'))), digits)
+}
+
+// contains tests whether part is in whole, which may be NULL.
+func (l *lowering) contains(whole, part plan.Expr) plan.Expr {
+	return choose(&plan.Compare{Op: plan.Greater, Left: l.call("INSTR", whole, part), Right: integer(0)}, boolean(true), boolean(false))
+}
+
 func (w *walk) trackOrder() {
-	digits := w.call("TO_CHAR", w.addRank("ROW_NUMBER", w.siblings))
-	path := appending(w.lowering, "PATH", w.call("||", w.call("CHR", w.call("+", w.call("LENGTH", digits), integer('@'))), digits))
+	path := appending(w.lowering, "PATH", w.sortable(w.addRank("ROW_NUMBER", w.siblings)))
 	if longer := path.child; w.looped != nil { // A row that would loop stands beside its parent.
 		path.child = func(parent, row substitution) plan.Expr {
 			return choose(w.repeats(parent, row), parent[path.column], longer(parent, row))

@@ -59,6 +59,8 @@ const (
 	cteColumnsDiffer       sqlerr.Code = 32038
 	recursionNeedsUnionAll sqlerr.Code = 32040
 	recursesTwice          sqlerr.Code = 32490
+	badPartitionedJoin     sqlerr.Code = 39751
+	searchNeedsRecursion   sqlerr.Code = 32480
 	pivotNeedsConstant     sqlerr.Code = 56901
 	pivotNeedsAggregate    sqlerr.Code = 56902
 )

@@ -60,10 +60,13 @@ func (b *binder) anyFromItem(t syntax.TableExpr, outer *scope, left []field) (*f
 		return b.pivot(t, outer, left)
 	case *syntax.Unpivot:
 		return b.unpivot(t, outer, left)
+	case *syntax.Partitioned:
+		err = sqlerr.At(t.At, badPartitionedJoin, "PARTITION BY belongs on the optional side of a LEFT or RIGHT join with ON")
 	case *syntax.Table:
 		r, err = b.table(t, outer)
 	case *syntax.TableFunction:
-		r, err = b.tableFunction(t.Call)
+		r, err = b.tableFunction(t.Call, outer.inner(left))
+		lateral = true
 	case *syntax.Derived:
 		if lateral = t.Lateral; lateral {
 			outer = outer.inner(left)
@@ -204,7 +207,10 @@ func (b *binder) view(name syntax.ObjectName, view Relation) (*relation, error) 
 	return r, rename(r, names, viewHasErrors)
 }
 
-func (b *binder) tableFunction(call *syntax.Call) (*relation, error) {
+func (b *binder) tableFunction(call *syntax.Call, outer *scope) (*relation, error) {
+	if t, ok := listType(dotted(call.Name)); ok {
+		return b.list(call, t, outer)
+	}
 	args, err := b.arguments(call.Args)
 	if err != nil {
 		return nil, err

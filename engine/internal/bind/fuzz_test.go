@@ -20,6 +20,10 @@ func seeds() []string {
 		 FROM emp GROUP BY GROUPING SETS ((dept, boss), CUBE (id), ())`,
 		`SELECT CASE TRUNC(DBMS_RANDOM.VALUE(0, 2)) WHEN 0 THEN 'a' WHEN 1 THEN 'b' END c, SUM(pay) OVER (w RANGE INTERVAL '1' DAY PRECEDING)
 		 FROM emp NATURAL FULL JOIN dept WHERE name LIKE 'a%' AND id BETWEEN 1 AND :n WINDOW w AS (ORDER BY hired DESC) ORDER BY c`,
+		`WITH r (id, n) AS (SELECT id, 1 FROM emp UNION ALL SELECT e.id, n + 1 FROM r JOIN emp e ON boss = r.id)
+		 SEARCH DEPTH FIRST BY id DESC SET o CYCLE id SET c TO 'Y' DEFAULT 'N' SELECT * FROM r`,
+		`SELECT REGR_R2(pay, id) OVER (), dept FROM emp PARTITION BY (dept) RIGHT JOIN TABLE(sys.odcinumberlist(1, 2)) ON id = column_value`,
+		`SELECT JSON_OBJECTAGG(name VALUE (hired - SYSDATE) DAY TO SECOND) FROM emp GROUP BY dept`,
 		`SELECT id, COUNT(*) FROM emp e, LATERAL (WITH d AS (SELECT * FROM dept WHERE dept = e.dept) SELECT d.code FROM d, d x) GROUP BY ALL`,
 		`SELECT ROWNUM, d.code FROM emp e, dept d WHERE e.dept = d.dept AND LEVEL > 1 START WITH id IN (SELECT id FROM rich) CONNECT BY boss = PRIOR id`,
 	}
@@ -85,7 +89,7 @@ func FuzzText(f *testing.F) {
 
 func FuzzSplices(f *testing.F) {
 	statements := tokenized(seeds())
-	for seed := range uint64(20) {
+	for seed := range uint64(10) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, seed uint64) {

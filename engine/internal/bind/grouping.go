@@ -296,7 +296,7 @@ func (g *grouping) withTotals(node *plan.Aggregate, totals *plan.Values) plan.No
 }
 
 func isCount(name string) bool {
-	return name == "COUNT" || name == "APPROX_COUNT_DISTINCT" || name == "REGR_COUNT"
+	return name == "COUNT" || name == "APPROX_COUNT_DISTINCT"
 }
 
 // groupingFunction binds GROUPING, GROUPING_ID and GROUP_ID, which depend only on a group's set.

@@ -9,6 +9,9 @@ import (
 )
 
 func (b *binder) join(j *syntax.Join, outer *scope, before []field) (*fromItem, error) {
+	if sparse, dense, ok := partitionedSides(j); ok {
+		return b.partitionedJoin(j, sparse, dense, outer)
+	}
 	left, err := b.fromItem(j.Left, outer, before)
 	if err != nil {
 		return nil, err

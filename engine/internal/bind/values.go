@@ -3,6 +3,7 @@ package bind
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/syntax"
@@ -30,6 +31,29 @@ func (b *binder) values(v *syntax.Values, outer *scope) (r *relation, err error)
 		}
 	}
 	return valueRows(columns, tuples, subqueries), nil
+}
+
+// listType gives the type of the items of the collections that Oracle has built in.
+func listType(name string) (types.Type, bool) {
+	switch strings.TrimPrefix(name, "SYS.") {
+	case "ODCINUMBERLIST":
+		return types.Of(types.Number), true
+	case "ODCIVARCHAR2LIST":
+		return types.Of(types.Varchar), true
+	case "ODCIDATELIST":
+		return types.Of(types.Date), true
+	}
+	return types.Type{}, false
+}
+
+// list binds a collection's constructor in FROM, which gives a row for each argument.
+func (b *binder) list(call *syntax.Call, t types.Type, outer *scope) (*relation, error) {
+	l, tuples, subqueries := b.lowering(call.At), make([][]plan.Expr, len(call.Args)), make([]steps, len(call.Args))
+	for i, arg := range call.Args {
+		c := &clause{binder: b, name: "a list", scope: outer, steps: &subqueries[i]}
+		tuples[i] = []plan.Expr{l.convert(l.keep(c.expr(arg.Value)), t)}
+	}
+	return valueRows([]*plan.Column{newColumn("COLUMN_VALUE", t)}, tuples, subqueries), l.err
 }
 
 // valueRows is a Values node if no tuple uses a column, and otherwise a union of the tuples,

@@ -98,14 +98,17 @@ func (b *binder) cteQuery(def syntax.CTE, outer *scope) (*relation, error) {
 	if err != nil {
 		return nil, err
 	}
-	var r *relation
 	if isSetOp {
-		if r, err = b.maybeRecursive(def, op, outer); err == nil {
-			r, err = b.finishQuery(r, def.Query, outer)
+		r, err := b.maybeRecursive(def, op, outer)
+		if err != nil {
+			return nil, err
 		}
-	} else {
-		r, err = b.queryAfterWith(def.Query, outer)
+		return b.finishQuery(r, def.Query, outer)
 	}
+	if err := refuseSearch(def); err != nil {
+		return nil, err
+	}
+	r, err := b.queryAfterWith(def.Query, outer)
 	if err != nil {
 		return nil, err
 	}
@@ -126,120 +129,4 @@ func rename(r *relation, names []syntax.Ident, mismatch sqlerr.Code) error {
 	}
 	r.fields = fields
 	return nil
-}
-
-// recursion binds the operands of a set operation that may read the WITH query that it defines.
-type recursion struct {
-	*binder
-	def    syntax.CTE
-	op     *syntax.SetOp
-	outer  *scope
-	node   *plan.Recursive
-	fields []field // Of node.
-}
-
-// maybeRecursive binds op, the body of def. It is recursive if an operand after the first
-// names def. In the first, that name can only be a table's, and then it is so throughout.
-func (b *binder) maybeRecursive(def syntax.CTE, op *syntax.SetOp, outer *scope) (*relation, error) {
-	shadows := false
-	first, err := b.body(op.Operands[0], outer.withCTE(def.Name.Name, func(sqlerr.Span) (*relation, error) {
-		shadows = true
-		return nil, nil
-	}))
-	if shadows && sqlerr.Is(err, sqlerr.NoSuchTable) {
-		return nil, sqlerr.From(err).WithHint("A recursive query starts with a branch that does not read it.")
-	}
-	if err != nil {
-		return nil, err
-	}
-	if err := rename(first, def.Columns, cteColumnsDiffer); err != nil {
-		return nil, err
-	}
-	r := &recursion{binder: b, def: def, op: op, outer: outer, fields: renewed(first.fields)}
-	for _, f := range r.fields {
-		f.column.Typ = unsized(f.column.Typ)
-	}
-	// A step may widen a column's kind, as from NULL to NUMBER. Then it must be bound again.
-	for {
-		r.node = &plan.Recursive{Name: def.Name.Name}
-		anchors, steps, all, err := r.operands(first, shadows)
-		if err != nil {
-			return nil, err
-		}
-		if len(steps) == 0 {
-			return b.combine(op, all)
-		}
-		if widened, err := r.widen(all); err != nil {
-			return nil, err
-		} else if !widened {
-			return r.assemble(anchors, steps)
-		}
-	}
-}
-
-// operands binds the operands after the first, and tells those that recurse from the rest.
-func (r *recursion) operands(first *relation, shadows bool) (anchors, steps, all []*relation, err error) {
-	anchors, all = []*relation{first}, []*relation{first}
-	for _, body := range r.op.Operands[1:] {
-		inner, reads := r.outer, 0
-		if !shadows {
-			inner = r.outer.withCTE(r.def.Name.Name, func(at sqlerr.Span) (*relation, error) {
-				inner.uses++ // Like an outer column, the work table keeps a plan from being shared.
-				if reads++; reads > 1 {
-					return nil, sqlerr.At(at, recursesTwice, "a branch of a recursive query can read it only once")
-				}
-				return r.read(at)
-			})
-		}
-		operand, err := r.body(body, inner)
-		if err != nil {
-			return nil, nil, nil, err
-		}
-		if all = append(all, operand); reads > 0 {
-			steps = append(steps, operand)
-		} else {
-			anchors = append(anchors, operand)
-		}
-	}
-	return anchors, steps, all, nil
-}
-
-func (r *recursion) read(at sqlerr.Span) (*relation, error) {
-	if r.op.Op != "UNION" || !r.op.All {
-		return nil, sqlerr.At(at, recursionNeedsUnionAll, "recursive WITH clause must use a UNION ALL operation")
-	}
-	return readWorkTable(r.node, r.fields), nil
-}
-
-// widen fits the columns' types to the operands, and reports whether any kind changed.
-func (r *recursion) widen(operands []*relation) (changed bool, err error) {
-	fields := renewed(r.fields)
-	if err := widen(fields, operands, r.op.Operands); err != nil {
-		return false, err
-	}
-	for i, f := range fields {
-		f.column.Typ = unsized(f.column.Typ)
-		changed = changed || f.column.Typ.Kind != r.fields[i].column.Typ.Kind
-	}
-	r.fields = fields
-	return changed, nil
-}
-
-func (r *recursion) assemble(anchors, steps []*relation) (*relation, error) {
-	branches, err := mapAll([][]*relation{anchors, steps}, func(operands []*relation) (plan.Branch, error) {
-		operands, err := r.conform(operands, r.fields, r.op.At)
-		if err != nil {
-			return plan.Branch{}, err
-		}
-		if len(operands) == 1 {
-			return operands[0].branch(), nil
-		}
-		return unionAll(operands, r.fields).branch(), nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	result := &relation{r.node, r.fields}
-	r.node.Columns, r.node.Anchor, r.node.Step = result.columns(), branches[0], branches[1]
-	return result, nil
 }

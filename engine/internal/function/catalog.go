@@ -25,6 +25,7 @@ type Declaration struct {
 	Syntax  string // How a call is written, if not as Name(Params).
 	Summary string
 	Example string // An expression; an aggregate's is over a table with the columns N and S.
+	Formula string // For an aggregate that others make up: an expression over :1 and :2.
 	Topic   string
 	Class   Class
 	Bare    bool // Is called without parentheses, as SYSDATE is.
@@ -78,7 +79,7 @@ var loadCatalog = sync.OnceValue(func() catalog {
 		{"NULLs and choices", choiceFunctions()},
 		{"JSON", jsonFunctions()},
 		{"Hashes, random values and the session", systemFunctions()},
-		{"Aggregates", aggregateFunctions()},
+		{"Aggregates", append(aggregateFunctions(), classified(AggregateClass, formulaAggregates())...)},
 		{"Analytic functions", analyticFunctions()},
 	} {
 		for i := range topic.declarations {

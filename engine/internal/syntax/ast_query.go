@@ -19,6 +19,22 @@ type CTE struct {
 	Name    Ident
 	Columns []Ident
 	Query   *Query
+	Search  *Search
+	Cycle   *Cycle
+}
+
+// Search is SEARCH DEPTH|BREADTH FIRST BY By SET Column.
+type Search struct {
+	DepthFirst bool
+	By         []OrderItem
+	Column     Ident
+}
+
+// Cycle is CYCLE Keys SET Column TO Yes DEFAULT No.
+type Cycle struct {
+	Keys    []Ident
+	Column  Ident
+	Yes, No Expr
 }
 
 // QueryBody is a *Select, a *SetOp, a *Values or a *Query in parentheses.
@@ -172,6 +188,13 @@ type Join struct {
 	Apply       bool // CROSS or OUTER APPLY: Right sees Left's columns.
 }
 
+// Partitioned is one side of an outer join, followed by PARTITION BY (By).
+type Partitioned struct {
+	Place
+	Input TableExpr
+	By    []Expr
+}
+
 // Pivot is Input PIVOT (Aggregates FOR For IN (In)).
 type Pivot struct {
 	Place
@@ -247,3 +270,4 @@ func (*Join) tableExpr()          {}
 func (*Pivot) tableExpr()         {}
 func (*Unpivot) tableExpr()       {}
 func (*JSONTable) tableExpr()     {}
+func (*Partitioned) tableExpr()   {}

@@ -1,6 +1,9 @@
 package syntax
 
-import "github.com/lakebook/lakebook/engine/sqlerr"
+import (
+	"github.com/lakebook/lakebook/engine/sqlerr"
+	"github.com/lakebook/lakebook/engine/types"
+)
 
 // How tightly operators bind. As in Oracle, || is level with + and -.
 const (
@@ -274,10 +277,28 @@ func (p *parser) parenthesized() Expr {
 		return &Subquery{p.from(start), query}
 	}
 	items := listInParens(p, p.expr)
-	if len(items) == 1 {
-		return items[0]
+	switch {
+	case len(items) > 1:
+		return &Tuple{p.from(start), items}
+	case p.sees("DAY", "TO") || p.sees("DAY", "(") || p.sees("YEAR", "TO") || p.sees("YEAR", "("):
+		return p.difference(start, items[0])
 	}
-	return &Tuple{p.from(start), items}
+	return items[0]
+}
+
+// difference reads the rest of (a - b) DAY TO SECOND or (a - b) YEAR TO MONTH.
+func (p *parser) difference(start int, e Expr) Expr {
+	minus, ok := e.(*Binary)
+	if !ok || minus.Op != "-" {
+		p.strayText()
+		return e
+	}
+	kind, at := p.intervalType().Kind, p.from(start)
+	if kind == types.IntervalYM {
+		return newCall(at, "NUMTOYMINTERVAL", newCall(at, "MONTHS_BETWEEN", minus.Left, minus.Right), &Literal{at, TextLiteral, "MONTH"})
+	}
+	minus.Left = &Cast{Place: at, Operand: minus.Left, Type: types.Type{Kind: types.TimestampTZ, Scale: types.NanoScale}}
+	return minus
 }
 
 func (p *parser) caseExpr() Expr {

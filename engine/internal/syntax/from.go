@@ -10,9 +10,13 @@ func (p *parser) fromList() []TableExpr {
 
 func (p *parser) joins() TableExpr {
 	defer p.restoreDepth(p.depth)
-	start, left := p.start(), p.tableWithSuffixes()
+	start := p.start()
+	return p.joinsTo(start, p.tableWithSuffixes())
+}
+
+// joinsTo reads the joins that follow left.
+func (p *parser) joinsTo(start int, left TableExpr) TableExpr {
 	for {
-		p.refuse("a partitioned outer join", "PARTITION", "BY")
 		join, conditional := p.joinOperator()
 		if join == nil {
 			return left
@@ -20,6 +24,7 @@ func (p *parser) joins() TableExpr {
 		p.descend()
 		join.Left, join.Right = left, p.tableWithSuffixes()
 		if conditional {
+			join.Right = p.joinsTo(join.Right.Span().Start, join.Right) // a JOIN b JOIN c ON ... ON ...
 			p.joinCondition(join)
 		}
 		join.Place = p.from(start)
@@ -61,7 +66,6 @@ func (p *parser) joinOperator() (join *Join, conditional bool) {
 }
 
 func (p *parser) joinCondition(join *Join) {
-	p.refuse("a partitioned outer join", "PARTITION", "BY")
 	if p.expectOne("ON", "USING") == "ON" {
 		join.On = p.expr()
 	} else {
@@ -87,6 +91,10 @@ func (p *parser) suffixes(start int, input TableExpr) TableExpr {
 			input = &Aliased{p.from(start), input, alias, columns}
 		}
 		p.refuse("MATCH_RECOGNIZE", "MATCH_RECOGNIZE")
+		if p.accept("PARTITION", "BY") {
+			by := oneOrList(p, p.value)
+			return &Partitioned{p.from(start), input, by}
+		}
 		if !p.seesPivot() {
 			return input
 		}

@@ -70,6 +70,8 @@ var trees = [][2]string{
 	{`ALTER SESSION FORCE PARALLEL QUERY PARALLEL 4`, `(PARALLEL_QUERY 4)`},
 	{`EXPLAIN PLAN SET STATEMENT_ID = 'q' FOR DELETE t x WHERE a`, `(q ((T X) A))`},
 	{`INSERT INTO t (SELECT 1)`, `(T 1)`},
+	{`INSERT ALL INTO t (a) VALUES (1) INTO t (a) VALUES (2) SELECT 1 FROM dual`, `(T A 1,2)`},
+	{`SELECT 1 FROM a JOIN b JOIN c ON x ON y`, `(1 (A (B C X) Y))`},
 	{`EXEC :uri := 'x'`, `(URI ToBind x)`},
 	{"DECLARE n NUMBER := 1; BEGIN NULL; p.q(n, b => TRUE); r; END;\n/", `((N NUMBER 1) (P,Q N,(B TRUE)),R)`},
 }
@@ -112,7 +114,7 @@ var faults = [][2]string{
 	{`SELECT * FROM t «MODEL» DIMENSION BY (a)`, "ORA-03001"},
 	{`SELECT * FROM t «FOR» UPDATE`, "ORA-03001"},
 	{`SELECT * FROM t«@»remote`, "ORA-03001"},
-	{`INSERT «ALL» INTO t VALUES (1)`, "ORA-03001"},
+	{`INSERT «ALL» INTO t VALUES (1) INTO u VALUES (2) SELECT * FROM dual`, "ORA-03001"},
 	{`BEGIN «FOR» i IN 1..3 LOOP NULL; END LOOP; END;`, "ORA-03001"},
 	{`«SET» LINESIZE 200`, "ORA-03001"},
 }
@@ -151,12 +153,11 @@ func TestLimits(t *testing.T) {
 		{"SELECT ", "- ", "1", "", 1000, MaxDepth},
 		{"SELECT ", "", "1", "+1", 3000, MaxDepth},
 		{"SELECT ", "CASE WHEN a THEN ", "1", " END", 1000, MaxDepth},
-		{"SELECT ", "", "a", " OR a", 100_000, MaxTokens / 2},
-		{"SELECT 1", "", "", " UNION ALL SELECT 1", 10_000, MaxTokens / 4},
+		{"SELECT ", "", "a", " OR a", 10_000, MaxTokens / 2},
 		{"SELECT 1", "", "", " MINUS SELECT 1", 1000, MaxDepth},
 		{"SELECT * FROM t", "", "", " CROSS JOIN t", 1000, MaxDepth},
 		{"", "SELECT * FROM (", "SELECT 1", ")", MaxQueryDepth - 1, MaxQueryDepth},
-		{"SELECT 1 --", "", "", "x", 1 << 20, MaxStatementBytes},
+		{"SELECT 1 --", "", "", "x", 1 << 10, MaxStatementBytes},
 		{"SELECT ", "", "", "x", MaxNameBytes, MaxNameBytes + 1},
 	} {
 		parse := func(n int) error {

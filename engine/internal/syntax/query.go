@@ -52,8 +52,21 @@ func (p *parser) cte() CTE {
 	cte := CTE{Name: p.ident(), Columns: p.optionalColumns()}
 	p.expect("AS")
 	cte.Query = inParens(p, p.query)
-	if p.sees("SEARCH") || p.sees("CYCLE") {
-		p.unsupported("the "+p.token().Text+" clause", "CONNECT BY gives depth-first order, and has NOCYCLE.")
+	if p.accept("SEARCH") {
+		cte.Search = &Search{DepthFirst: p.expectOne("DEPTH", "BREADTH") == "DEPTH"}
+		p.expect("FIRST")
+		cte.Search.By = p.orderItems()
+		p.expect("SET")
+		cte.Search.Column = p.ident()
+	}
+	if p.accept("CYCLE") {
+		cte.Cycle = &Cycle{Keys: list(p, p.ident)}
+		p.expect("SET")
+		cte.Cycle.Column = p.ident()
+		p.expect("TO")
+		cte.Cycle.Yes = p.value()
+		p.expect("DEFAULT")
+		cte.Cycle.No = p.value()
 	}
 	return cte
 }
@@ -246,6 +259,10 @@ func (p *parser) namedWindow() NamedWindow {
 func (p *parser) orderBy() []OrderItem {
 	p.expect("ORDER")
 	p.accept("SIBLINGS")
+	return p.orderItems()
+}
+
+func (p *parser) orderItems() []OrderItem {
 	p.expect("BY")
 	return list(p, func() OrderItem {
 		item := OrderItem{Expr: p.expr(), Desc: p.acceptOne("ASC", "DESC") == "DESC"}

@@ -1,6 +1,11 @@
 package syntax
 
-import "github.com/lakebook/lakebook/engine/sqlerr"
+import (
+	"cmp"
+	"strings"
+
+	"github.com/lakebook/lakebook/engine/sqlerr"
+)
 
 func (p *parser) statement() Statement {
 	start := p.start()
@@ -127,7 +132,7 @@ func (p *parser) insertColumns() []Ident {
 func (p *parser) insert() Statement {
 	start, hints := p.next().Start, p.hintsHere()
 	if p.sees("ALL") || p.sees("FIRST") || p.sees("WHEN") {
-		p.unsupported("multitable INSERT", "For several rows, write INSERT INTO t VALUES (...), (...).")
+		return p.insertAll(start, hints)
 	}
 	p.expect("INTO")
 	insert := &Insert{Target: p.target(hints), Columns: p.insertColumns()}
@@ -135,6 +140,35 @@ func (p *parser) insert() Statement {
 		p.missing("VALUES")
 	}
 	insert.Source = p.query()
+	insert.Place = p.from(start)
+	return insert
+}
+
+// insertAll reads the one form of multitable INSERT that has only one table: Oracle's old way
+// to write several rows of VALUES.
+func (p *parser) insertAll(start int, hints []Hint) Statement {
+	keyword, values := p.at, &Values{}
+	insert, first := &Insert{Source: &Query{Body: values}}, ""
+	simple := p.accept("ALL") && p.sees("INTO")
+	for simple && p.accept("INTO") {
+		into := p.at
+		insert.Target, insert.Columns = p.target(hints), p.insertColumns()
+		var head strings.Builder
+		for _, t := range p.tokens[into:p.at] {
+			head.WriteString(t.Text + " ")
+		}
+		first = cmp.Or(first, head.String())
+		if simple = head.String() == first && p.accept("VALUES"); simple {
+			values.Rows = append(values.Rows, p.row())
+		}
+	}
+	if simple && p.accept("SELECT") {
+		p.next()
+	}
+	if (!simple || !p.accept("FROM", "DUAL")) && p.err == nil {
+		p.at = keyword
+		p.unsupported("multitable INSERT", "Write an INSERT for each table.")
+	}
 	insert.Place = p.from(start)
 	return insert
 }
