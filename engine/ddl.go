@@ -109,7 +109,7 @@ func (st *statement) createTable(s *syntax.CreateTable) error {
 // definitionsFor returns the columns of a table that is made from a query.
 func definitionsFor(query *plan.Query, s *syntax.CreateTable) ([]syntax.ColumnDef, error) {
 	if len(s.Columns) > 0 && len(s.Columns) != len(query.Columns) {
-		return nil, sqlerr.At(s.Name.Span(), wrongColumnCount, "%d columns are named, and the query has %d", len(s.Columns), len(query.Columns))
+		return nil, sqlerr.At(s.Name.Span(), wrongColumnCount, "the number of column names is %d, and the query has %d columns", len(s.Columns), len(query.Columns))
 	}
 	definitions := append(slices.Clone(s.Columns), make([]syntax.ColumnDef, len(query.Columns)-len(s.Columns))...)
 	for i, column := range columnsOf(query) {
@@ -157,7 +157,7 @@ func (st *statement) createView(s *syntax.CreateView) error {
 	}
 	view := &catalog.View{Text: s.Text, Columns: columnsOf(query), Renamed: len(s.Columns) > 0}
 	if view.Renamed && len(s.Columns) != len(view.Columns) {
-		return sqlerr.At(s.Name.Span(), wrongColumnCount, "%d columns are named, and the query has %d", len(s.Columns), len(view.Columns))
+		return sqlerr.At(s.Name.Span(), wrongColumnCount, "the number of column names is %d, and the query has %d columns", len(s.Columns), len(view.Columns))
 	}
 	for i := range view.Columns {
 		if view.Renamed {

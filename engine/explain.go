@@ -133,7 +133,6 @@ type cursor struct {
 	text, verb string
 	query      *plan.Query
 	settings   Settings
-	timed      bool
 }
 
 func (c cursor) id() string {
@@ -170,7 +169,7 @@ func (st *statement) Cursor(id string) (*dbms.Cursor, error) {
 			if err != nil {
 				return nil, err
 			}
-			return &dbms.Cursor{ID: c.id(), Text: strings.TrimSpace(Redact(c.text)), Plan: described, Timed: c.timed}, nil
+			return &dbms.Cursor{ID: c.id(), Text: strings.TrimSpace(Redact(c.text)), Plan: described}, nil
 		}
 	}
 	return nil, nil

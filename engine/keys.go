@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -112,7 +113,7 @@ func (st *statement) validate(t *catalog.Table, schema *store.Schema, index stor
 	} else if index.Constraint == "" {
 		code = indexHasDuplicates
 	}
-	return sqlerr.New(code, "cannot validate %s: %s", index.Name, sqlerr.From(err).Message).
+	return sqlerr.New(code, "cannot validate %s: several rows have %v", index.Name, errors.Unwrap(err)).
 		WithHint("Find the duplicates with GROUP BY and HAVING COUNT(*) > 1.")
 }
 

@@ -43,7 +43,7 @@ func (st *statement) runPlan(query *plan.Query, verb string, emit func(*vector.B
 	timed := st.session.timeSteps || slices.ContainsFunc(query.Hints, func(h plan.Hint) bool { return h.Name == "GATHER_PLAN_STATISTICS" })
 	err := st.optimizeAndRun(query, timed, emit)
 	if err == nil {
-		st.remember(cursor{st.text, verb, query, st.Settings, timed})
+		st.remember(cursor{st.text, verb, query, st.Settings})
 	}
 	return err
 }
@@ -57,7 +57,11 @@ func (st *statement) optimizeAndRun(query *plan.Query, timed bool, emit func(*ve
 			st.cost.watch(&scan.Counters)
 		}
 	})
-	err := exec.Run(st.ctx, query, exec.Options{Settings: st.Settings, Budget: st.session.db.budget, Timed: timed}, emit)
+	options := exec.Options{Settings: st.Settings, Budget: st.session.db.budget, Timed: timed}
+	if st.result.Columns != nil {
+		options.RowsWanted = st.session.RowsWanted
+	}
+	err := exec.Run(st.ctx, query, options, emit)
 	if errors.Is(err, exec.ErrStop) {
 		return nil
 	}

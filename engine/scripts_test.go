@@ -96,6 +96,9 @@ func parseScript(script string) (steps []*step) {
 		if _, after, found := strings.Cut(script[extent.End:end], "\n"+outputMark); found { // A statement that ends with its line.
 			end -= len(after) + len(outputMark)
 		}
+		if strings.HasPrefix(script[end:], "/\n") {
+			end += len("/\n")
+		}
 		s := &step{text: script[:end], sql: script[extent.Start:extent.End], line: line + strings.Count(script[:extent.Start], "\n")}
 		for script = script[end:]; strings.HasPrefix(script, outputMark); {
 			var output string

@@ -16,6 +16,9 @@ import (
 // settings. Only Progress may be called while another of its methods runs.
 type Session struct {
 	Settings Settings // These start as the database's.
+	// RowsWanted, if above 0, says that the RowFunc will probably stop a query after so many rows,
+	// so that little is read ahead of it. It is no limit.
+	RowsWanted int64
 
 	db      *DB
 	tx      *store.Tx

@@ -39,7 +39,7 @@ func lakeViews() []View {
 	}, {
 		Name: "XTERNAL_LOC_PARTITIONS", columns: "TABLE_NAME, PARTITION_NAME, LOCATION, DIRECTORY_OWNER, DIRECTORY_NAME",
 		each: eachPartition(func(s subject, _ int, p lake.Partition) (rows []Row) {
-			for _, uri := range objstore.SplitURIs(p.URIs + p.Folder) {
+			for _, uri := range objstore.SplitURIs(either(s.Files.Synced, rootOf(s.Files.URIs)+p.Folder, p.URIs)) {
 				rows = append(rows, row(s.Name, p.Name, objstore.Redact(uri), nil, nil))
 			}
 			return rows
@@ -94,6 +94,14 @@ func eachPartition(describe func(s subject, position int, p lake.Partition) []Ro
 		}
 		return rows
 	})
+}
+
+// rootOf returns the folder that a synced table's partitions are below, if there is just one.
+func rootOf(uris string) string {
+	if len(objstore.SplitURIs(uris)) != 1 {
+		return ""
+	}
+	return objstore.Location{Key: uris}.Root()
 }
 
 func isExternal(p lake.Partition) bool { return p.URIs+p.Folder != "" }

@@ -13,7 +13,6 @@ import (
 type Cursor struct {
 	ID, Text string
 	Plan     *explain.Plan
-	Timed    bool
 }
 
 func planRoutines() []Routine {
@@ -59,9 +58,6 @@ func displayCursor(c *Call) ([]Row, error) {
 	}
 	title := fmt.Sprintf("SQL_ID  %s, child number 0", cursor.ID)
 	heading := slices.Concat([]string{title, strings.Repeat("-", len(title))}, strings.Split(cursor.Text, "\n"), []string{""})
-	if format.Timed() && !cursor.Timed {
-		c.Note("The steps were not timed. For that, run the query with the hint /*+ GATHER_PLAN_STATISTICS */.")
-	}
 	return lines(append(heading, cursor.Plan.Lines(format)...)...), nil
 }
 

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"fmt"
 	"slices"
 	"sort"
 	"sync"
@@ -14,6 +13,9 @@ import (
 // table: it takes in a segment when a lookup first needs that one, and a lookup ignores the
 // segments and rows that its version lacks. It is kept in memory only.
 type hashIndex struct {
+	table   string
+	columns []int
+
 	mu      sync.Mutex
 	account mem.Account
 	heads   []uint32 // For each bucket, its newest entry plus 1.
@@ -143,51 +145,47 @@ func (d *keyDigester) digests(keys []*vector.Vector) []uint64 {
 // keyIndexes is a database's hash indexes.
 type keyIndexes struct {
 	mu  sync.Mutex
-	all map[indexKey]*hashIndex
+	all []*hashIndex
 }
 
-type indexKey struct{ table, columns string }
-
-func keyOf(table string, index Index) indexKey { return indexKey{table, fmt.Sprint(index.Columns)} }
-
-func (k *keyIndexes) get(key indexKey, budget *mem.Budget) *hashIndex {
+// get returns the index on some columns of a table, which indexes on the same columns share.
+func (k *keyIndexes) get(table string, columns []int, budget *mem.Budget) *hashIndex {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if k.all == nil {
-		k.all = map[indexKey]*hashIndex{}
+	for _, h := range k.all {
+		if h.table == table && slices.Equal(h.columns, columns) {
+			return h
+		}
 	}
-	if k.all[key] == nil {
-		k.all[key] = &hashIndex{account: mem.Account{Budget: budget}}
-	}
-	return k.all[key]
+	h := &hashIndex{table: table, columns: columns, account: mem.Account{Budget: budget}}
+	k.all = append(k.all, h)
+	return h
 }
 
 // evict gives back about the given bytes, from the indexes that are not in use at this moment.
 func (k *keyIndexes) evict(bytes int64) {
-	k.drop(func(_ indexKey, h *hashIndex) bool {
-		wanted := bytes > 0
-		bytes -= h.account.Held()
-		return wanted
-	})
-}
-
-// dropUnused frees the indexes that a table, which is nil if dropped, no longer has.
-func (k *keyIndexes) dropUnused(id string, t *Table) {
-	k.drop(func(key indexKey, _ *hashIndex) bool {
-		return key.table == id && (t == nil || len(t.parts) == 0 ||
-			!slices.ContainsFunc(t.Schema.Indexes, func(index Index) bool { return keyOf(id, index) == key }))
-	})
-}
-
-func (k *keyIndexes) drop(unwanted func(indexKey, *hashIndex) bool) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	for key, h := range k.all {
-		if h.mu.TryLock() {
-			if unwanted(key, h) {
-				h.clear()
-			}
+	for _, h := range k.all {
+		if bytes > 0 && h.mu.TryLock() {
+			bytes -= h.account.Held()
+			h.clear()
 			h.mu.Unlock()
 		}
 	}
+}
+
+// keepOnly frees the indexes that a state has no use for. None may be in use.
+func (k *keyIndexes) keepOnly(current *state) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.all = slices.DeleteFunc(k.all, func(h *hashIndex) bool {
+		t := current.tables[h.table]
+		unused := t == nil || len(t.parts) == 0 ||
+			!slices.ContainsFunc(t.Schema.Indexes, func(index Index) bool { return slices.Equal(index.Columns, h.columns) })
+		if unused {
+			h.clear()
+		}
+		return unused
+	})
 }

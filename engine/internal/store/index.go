@@ -57,7 +57,7 @@ type finder struct {
 
 func (x *index) newFinder(parts []part) *finder {
 	f := &finder{index: x, parts: parts, partOf: make(map[uint64]uint32, len(parts)), keys: x.table.newFetcher(parts, x.positions),
-		hashes: x.store.indexes.get(keyOf(x.table.id, x.definition), x.store.pool.budget)}
+		hashes: x.store.indexes.get(x.table.id, x.definition.Columns, x.store.pool.budget)}
 	for i, p := range parts {
 		f.partOf[p.serial] = uint32(i)
 	}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -10,7 +11,8 @@ import (
 	"github.com/lakebook/lakebook/engine/sqlerr"
 )
 
-// CheckKey fails with ORA-00001 if two of a table's rows have the same key in an index.
+// CheckKey fails with ORA-00001 if two of a table's rows have the same key in an index. The
+// error's cause says which key.
 func (tx *Tx) CheckKey(ctx context.Context, id string, index Index) error {
 	t := tx.Table(id)
 	return tx.store.index(ctx, t, index).checkUnique(t.parts)
@@ -104,10 +106,6 @@ func (x *index) violation(keys *vector.Batch, row int) error {
 			values[i] = value.String()
 		}
 	}
-	name := x.definition.Constraint
-	if name == "" {
-		name = x.definition.Name
-	}
-	return sqlerr.New(sqlerr.UniqueViolated, "unique constraint (%s) violated: table %s would have two rows with (%s) = (%.*s)",
-		name, schema.Name, strings.Join(schema.ColumnNames(x.definition), ", "), longest, strings.Join(values, ", "))
+	duplicate := fmt.Errorf("(%s) = (%.*s) in table %s", strings.Join(schema.ColumnNames(x.definition), ", "), longest, strings.Join(values, ", "), schema.Name)
+	return sqlerr.New(sqlerr.UniqueViolated, "unique constraint (%s) violated: two rows would have %w", x.definition.Name, duplicate)
 }

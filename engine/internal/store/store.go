@@ -149,9 +149,6 @@ func (s *Store) publish(next *state) (unused []string) {
 				kept[p.rowGroup] = true
 			}
 		}
-		if after == nil || after.edition != t.edition {
-			s.indexes.dropUnused(id, after)
-		}
 		for _, p := range t.parts {
 			if !kept[p.rowGroup] {
 				s.pool.forget(p.rowGroup)
@@ -189,6 +186,7 @@ func (s *Store) unpin() {
 			release(f)
 		}
 		s.retired = nil
+		s.indexes.keepOnly(s.current.Load())
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"io"
 	"maps"
 	"slices"
@@ -233,7 +234,7 @@ func (c tableChange) over(ctx context.Context, s *Store, newest *Table) (*Table,
 	work.Schema, work.edition, work.parts = c.work.Schema, c.work.edition, append(work.parts, added...)
 	work.Changes = newest.Changes + c.work.Changes - c.base.Changes
 	if err = s.checkKeys(ctx, work, added); sqlerr.Is(err, sqlerr.UniqueViolated) {
-		err = conflict("has added the same key (%v)", sqlerr.From(err).Message)
+		err = conflict("has also added the key %v", errors.Unwrap(err))
 	}
 	return work, err
 }
