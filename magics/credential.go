@@ -1,6 +1,7 @@
 package magics
 
 import (
+	"errors"
 	"os"
 	"strings"
 
@@ -13,13 +14,13 @@ import (
 
 func credentialMagic() magic {
 	return magic{
-		name: "credential", usage: "NAME", min: 1, max: 1,
+		name: "credential", usage: "NAME", min: 1, max: 1, guarded: true,
 		summary: "Create or replace a credential, without writing its secret in the notebook. With no option it asks for the keys",
 		example: "%credential lake_cred --profile analytics",
 		define: func(options *pflag.FlagSet) action {
 			var o credentialOptions
 			options.StringVar(&o.AccessKey, "access-key", "", "the access `KEY`, so that only the secret is asked for")
-			options.StringVar(&o.secretVariable, "secret-env", "", "take the secret from the environment variable `VAR`")
+			options.Func("secret-env", "take the secret from the environment variable `VAR`", o.setSecretVariable)
 			options.BoolVar(&o.environment, "env", false, "take AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and AWS_SESSION_TOKEN")
 			options.StringVar(&o.Profile, "profile", "", "use a `PROFILE` in the AWS configuration files")
 			options.BoolVar(&o.Instance, "instance", false, "use the machine's role, from instance metadata")
@@ -33,6 +34,15 @@ type credentialOptions struct {
 	engine.Credential
 	secretVariable string
 	environment    bool
+}
+
+// setSecretVariable refuses what looks like the secret, and not like a variable's name.
+func (o *credentialOptions) setSecretVariable(name string) error {
+	if _, set := os.LookupEnv(name); !set && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") != "" {
+		return errors.New("not the name of an environment variable")
+	}
+	o.secretVariable = name
+	return nil
 }
 
 func (o *credentialOptions) run(c *call) (render.Answer, error) {

@@ -40,7 +40,7 @@ func Describe(table engine.Table) render.Answer {
 }
 
 func columnTable(columns []engine.Column) *render.Table {
-	table := render.NewTable("COLUMN_NAME", "DATA_TYPE", "NULLABLE")
+	table := render.NewListing("COLUMN_NAME", "DATA_TYPE", "NULLABLE")
 	for _, column := range columns {
 		nullable := "Y"
 		if column.NotNull {

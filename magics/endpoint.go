@@ -81,7 +81,7 @@ func (c *call) removeEndpoint(host string) (render.Answer, error) {
 }
 
 func (c *call) listEndpoints() render.Answer {
-	answer := render.Answer{Table: render.NewTable("HOST", "URL", "TRUSTS", "REGION", "BUCKETS")}
+	answer := render.Answer{Table: render.NewListing("HOST", "URL", "TRUSTS", "REGION", "BUCKETS")}
 	for _, e := range c.session.DB().Endpoints() {
 		trusts := "The system's CAs"
 		if strings.HasPrefix(e.URL, "http://") {

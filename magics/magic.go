@@ -30,6 +30,8 @@ type magic struct {
 	takes    takes
 	verbatim bool // It reads call.raw, and has no options.
 
+	guarded bool // Someone may wrongly give it a secret, so arguments that do not parse are never repeated.
+
 	// define declares the options, and returns what runs once they are parsed.
 	define func(options *pflag.FlagSet) action
 }
@@ -136,6 +138,8 @@ func (c *call) parseArguments(h head, options *pflag.FlagSet) error {
 	switch {
 	case errors.Is(err, pflag.ErrHelp):
 		return err
+	case err != nil && m.guarded:
+		err = errors.New("an option is wrong; note that none takes the secret itself")
 	case err != nil:
 	case len(c.args) < m.min:
 		err = errors.New("an argument is missing")

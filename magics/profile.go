@@ -1,7 +1,6 @@
 package magics
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -41,7 +40,7 @@ func (c *call) profile() (render.Answer, error) {
 	if err != nil {
 		return render.Answer{}, err
 	}
-	table := render.NewTable("COLUMN_NAME", "DATA_TYPE", "NULLS", "DISTINCT_VALUES", "MIN", "MAX", "MEAN", "HISTOGRAM").Numeric(2, 3, 6)
+	table := render.NewListing("COLUMN_NAME", "DATA_TYPE", "NULLS", "DISTINCT_VALUES", "MIN", "MAX", "MEAN", "HISTOGRAM").Numeric(2, 3, 6)
 	var rows int64
 	for some := range slices.Chunk(columns, profiledAtOnce) {
 		if rows, err = c.profileColumns(subject, some, table); err != nil {
@@ -137,7 +136,7 @@ func (a *aggregates) sparkline(atOrAbove []int) string {
 	for _, count := range counts {
 		line += string(levels[int(math.Ceil(max(count, 0)/most*8))])
 	}
-	return cmp.Or(line, "-")
+	return line
 }
 
 // significant writes a mean to six digits, but keeps its whole part entire.

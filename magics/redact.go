@@ -14,19 +14,10 @@ func Redact(cell string) string {
 	var out strings.Builder
 	done := 0
 	for _, step := range Split(cell) {
-		out.WriteString(redactComments(cell[done:step.Offset]) + redactStep(step.Text))
+		out.WriteString(engine.Redact(cell[done:step.Offset]) + redactStep(step.Text))
 		done = step.Offset + len(step.Text)
 	}
-	return out.String() + redactComments(cell[done:])
-}
-
-// redactComments looks inside the comments between steps, where a call may be parked.
-func redactComments(text string) string {
-	bare := strings.NewReplacer("--", "  ", "/*", "  ", "*/", "  ").Replace(text)
-	if engine.Redact(bare) == bare {
-		return text
-	}
-	return " /* " + hidden + " */\n"
+	return out.String() + engine.Redact(cell[done:])
 }
 
 func redactStep(text string) string {
@@ -55,9 +46,7 @@ func (h head) redact(line string) string {
 			return name + "=" + hidden + line[h.end:]
 		}
 	}
-	// %credential takes no secret, but someone may try to give it one.
-	misused := h.magic != nil && h.magic.name == "credential" && !h.parses() ||
-		h.magic == nil && strings.HasPrefix(strings.ToLower(h.name.text), "cred")
+	misused := h.magic == nil || h.magic.guarded && !h.parses()
 	for i, w := range slices.Backward(h.words) {
 		safe := redactURIs(line[w.span.Start:w.span.End])
 		if misused && i > 0 {

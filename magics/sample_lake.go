@@ -54,7 +54,7 @@ func (c *call) sampleLake(full bool) (render.Answer, error) {
 	} {
 		c.session.Bind(name, types.NewText(value))
 	}
-	table := render.NewTable("LAYER", "URI", "HOLDS")
+	table := render.NewListing("LAYER", "URI", "HOLDS")
 	table.Add("Bronze", samplelake.BronzeURI, strconv.Itoa(lake.Rows)+" raw interactions, in Parquet files")
 	table.Add("Silver", samplelake.SilverURI, "The cleaned rows: Iceberg, a partition a day")
 	table.Add("Gold", samplelake.GoldURI, "Daily totals: Iceberg")

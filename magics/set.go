@@ -73,7 +73,7 @@ func (r *Runner) Evaluate(ctx context.Context, expression string) (value types.V
 }
 
 func (c *call) listVariables() render.Answer {
-	table := render.NewTable("NAME", "TYPE", "VALUE")
+	table := render.NewListing("NAME", "TYPE", "VALUE")
 	binds := c.session.Binds()
 	for _, name := range slices.Sorted(maps.Keys(binds)) {
 		text := binds[name].String()

@@ -135,7 +135,9 @@ func findMagic(script string) engine.Extent {
 	}
 	extent := engine.Extent{End: head.end, Next: head.rest, Complete: !head.continued, Open: head.continued}
 	if head.takesBody {
-		extent = shift(findBody(script[at+head.rest:], head), head.rest)
+		if extent = shift(findBody(script[at+head.rest:], head), head.rest); extent.End == head.rest {
+			extent.End = head.end
+		}
 	}
 	extent = shift(extent, at)
 	extent.Start = 0

@@ -17,7 +17,7 @@ func tablesMagic() magic {
 
 func (c *call) listTables() (render.Answer, error) {
 	tables, err := c.session.Tables()
-	list := render.NewTable("NAME", "KIND", "COLUMNS", "ROWS", "LOCATION").Numeric(2, 3)
+	list := render.NewListing("NAME", "KIND", "COLUMNS", "ROWS", "LOCATION").Numeric(2, 3)
 	for _, table := range tables {
 		rows := ""
 		if table.Rows >= 0 {

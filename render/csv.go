@@ -16,12 +16,12 @@ type csvEncoder struct {
 	results     int
 }
 
-func (e *csvEncoder) begin(out []byte, columns []engine.Column) []byte {
+func (e *csvEncoder) begin(out []byte, table *Table, _ string) []byte {
 	if e.results > 0 {
 		out = append(out, '\n')
 	}
-	e.columns = columns
-	for _, column := range columns {
+	e.columns = table.Columns
+	for _, column := range e.columns {
 		out = append(e.appendText(out, []byte(column.Name)), ',')
 	}
 	out[len(out)-1] = '\n'
@@ -74,7 +74,7 @@ func (e *csvEncoder) end(out []byte, _ bool) []byte {
 	return out
 }
 
-func (e *csvEncoder) finish(out []byte, a Answer, _ bool) ([]byte, string) {
+func (e *csvEncoder) finish(out []byte, a Answer) ([]byte, string) {
 	if a.Table != nil && a.Table.More {
 		return out, rowCount(a.Table.Len(), true) + "\n" + remarks(a)
 	}

@@ -23,6 +23,7 @@ const (
 // Columns only ever widen, and the header is repeated when they do.
 type grid struct {
 	columns []engine.Column
+	listing bool
 	layout  []columnLayout
 	headed  []columnLayout // As of the last header written.
 	rows    int
@@ -40,26 +41,26 @@ type columnLayout struct {
 
 type gridCell struct{ end, whole, tail int }
 
-func newGrid(columns []engine.Column) *grid {
-	g := &grid{columns: columns}
-	for _, column := range columns {
+func newGrid(table *Table) *grid {
+	g := &grid{columns: table.Columns, listing: table.listing}
+	for _, column := range g.columns {
 		g.layout = append(g.layout, columnLayout{numeric: column.Type.Kind.IsNumeric()})
 	}
 	return g
 }
 
 func (g *grid) add(source rows, from, to int) {
-	plan := isPlan(g.columns)
+	showNulls := !g.listing && !isPlan(g.columns)
 	for row := from; row < to; row++ {
 		for column := range g.layout {
 			layout, start, tail := &g.layout[column], len(g.text), 0
 			g.value = source.AppendText(g.value[:0], row, column)
 			switch {
-			case len(g.value) == 0 && !plan:
+			case len(g.value) == 0 && showNulls:
 				g.text = append(g.text, nullText...)
 			case layout.numeric:
 				g.text, tail = append(g.text, g.value...), fraction(g.value)
-			case string(g.value) == nullText:
+			case string(g.value) == nullText && showNulls:
 				g.text = append(g.text, "'"+nullText+"'"...)
 			default:
 				g.text = appendPrintable(g.text, g.value)
@@ -88,7 +89,7 @@ func (g *grid) appendPage(out []byte) []byte {
 		if start, column = cell.end, column+1; column < len(g.layout) {
 			out = pad(out, max(after, 0)+columnGap)
 		} else {
-			out, column = append(out, '\n'), 0
+			out, column = append(bytes.TrimRight(out, " "), '\n'), 0
 		}
 	}
 	g.text, g.cells = g.text[:0], g.cells[:0]
@@ -100,6 +101,9 @@ func (g *grid) appendHeader(out []byte) []byte {
 	for i, column := range g.columns {
 		layout := &g.layout[i]
 		name, kind := appendPrintable(nil, []byte(column.Name)), []byte(column.Type.Kind.String())
+		if g.listing {
+			kind = nil
+		}
 		layout.whole = max(layout.whole, max(width(name), len(kind))-layout.tails)
 		room := layout.whole + layout.tails
 		for j, text := range [][]byte{name, kind, bytes.Repeat([]byte("-"), room)} {
@@ -115,7 +119,9 @@ func (g *grid) appendHeader(out []byte) []byte {
 	}
 	g.headed = slices.Clone(g.layout)
 	for _, line := range lines {
-		out = append(append(out, bytes.TrimRight(line, " ")...), '\n')
+		if line = bytes.TrimRight(line, " "); len(line) > 0 {
+			out = append(append(out, line...), '\n')
+		}
 	}
 	return out
 }

@@ -12,6 +12,7 @@ const (
 	tableOpening = `<div style="max-height:440px;overflow:auto"><table class="lakebook-result" style="margin:0;table-layout:auto">`
 	tableClosing = "</tbody></table></div>"
 
+	typeLabel     = `<br><span class="lakebook-type" style="font-weight:normal;font-size:85%%;opacity:0.6">%s</span>`
 	nullCell      = `<td class="lakebook-null" style="text-align:%s;font-style:italic;opacity:0.5">NULL</td>`
 	longTextRunes = 60 // Longer text wraps.
 )
@@ -25,9 +26,11 @@ func (t *Table) writeHTML(out *strings.Builder) {
 	out.WriteString(tableOpening + "<thead><tr>")
 	decimals := make([]int, len(t.Columns))
 	for i, column := range t.Columns {
-		fmt.Fprintf(out, `<th scope="col" style="text-align:%s;white-space:nowrap">%s<br>`+
-			`<span class="lakebook-type" style="font-weight:normal;font-size:85%%;opacity:0.6">%s</span></th>`,
-			alignment(column), escape(column.Name), column.Type)
+		fmt.Fprintf(out, `<th scope="col" style="text-align:%s;white-space:nowrap">%s`, alignment(column), escape(column.Name))
+		if !t.listing {
+			fmt.Fprintf(out, typeLabel, column.Type)
+		}
+		out.WriteString("</th>")
 		for _, row := range t.Rows {
 			decimals[i] = max(decimals[i], fraction(row[i]))
 		}
@@ -36,16 +39,16 @@ func (t *Table) writeHTML(out *strings.Builder) {
 	for _, row := range t.Rows {
 		out.WriteString("\n<tr>")
 		for i, value := range row {
-			writeCell(out, t.Columns[i], value, decimals[i])
+			t.writeCell(out, t.Columns[i], value, decimals[i])
 		}
 		out.WriteString("</tr>")
 	}
 	out.WriteString(tableClosing)
 }
 
-func writeCell(out *strings.Builder, column engine.Column, value string, decimals int) {
+func (t *Table) writeCell(out *strings.Builder, column engine.Column, value string, decimals int) {
 	switch {
-	case value == "":
+	case value == "" && !t.listing:
 		fmt.Fprintf(out, nullCell, alignment(column))
 		return
 	case column.Type.Kind.IsNumeric():

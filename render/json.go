@@ -16,10 +16,10 @@ type jsonEncoder struct {
 	anyRows bool
 }
 
-func (e *jsonEncoder) begin(out []byte, columns []engine.Column) []byte {
-	e.columns, e.anyRows = columns, false
-	names := make([]string, len(columns))
-	for i, column := range columns {
+func (e *jsonEncoder) begin(out []byte, table *Table, _ string) []byte {
+	e.columns, e.anyRows = table.Columns, false
+	names := make([]string, len(e.columns))
+	for i, column := range e.columns {
 		names[i] = column.Name
 	}
 	return append(appendJSONList(append(out, `{"columns":`...), names), `,"rows":[`...)
@@ -47,12 +47,12 @@ func (e *jsonEncoder) end(out []byte, more bool) []byte {
 	return append(out, ']')
 }
 
-func (e *jsonEncoder) finish(out []byte, a Answer, hadResult bool) ([]byte, string) {
+func (e *jsonEncoder) finish(out []byte, a Answer) ([]byte, string) {
 	message := a.Message
 	if a.Figure != nil {
 		message = strings.TrimPrefix(message+"\n"+a.Figure.Text, "\n")
 	}
-	if !hadResult {
+	if a.Table == nil {
 		out = appendJSONText(append(out, `{"message":`...), message)
 	} else if message != "" {
 		out = appendJSONText(append(out, `,"message":`...), message)

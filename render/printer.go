@@ -26,10 +26,10 @@ const heldBytes = 1 << 20
 // encoder appends one answer in some format. A result is begin, rows any number of times,
 // and end; finish or fail comes last, with or without a result before it.
 type encoder interface {
-	begin(out []byte, columns []engine.Column) []byte
+	begin(out []byte, table *Table, message string) []byte
 	rows(out []byte, source rows) []byte
 	end(out []byte, more bool) []byte
-	finish(out []byte, a Answer, hadResult bool) (stdout []byte, stderr string)
+	finish(out []byte, a Answer) (stdout []byte, stderr string)
 	fail(out []byte, f *Failure, hadResult bool) (stdout []byte, stderr string)
 }
 
@@ -60,7 +60,10 @@ func NewPrinter(format Format, stdout, stderr io.Writer) (*Printer, error) {
 
 // Rows is an [engine.RowFunc] for the rows of the next answer.
 func (p *Printer) Rows(batch *engine.Batch) error {
-	p.add(batch.Columns(), batch)
+	if !p.begun {
+		p.out, p.begun = p.encoder.begin(p.out, &Table{Columns: batch.Columns()}, ""), true
+	}
+	p.out = p.encoder.rows(p.out, batch)
 	if len(p.out) < heldBytes {
 		return nil
 	}
@@ -68,20 +71,15 @@ func (p *Printer) Rows(batch *engine.Batch) error {
 	return p.flush()
 }
 
-func (p *Printer) add(columns []engine.Column, source rows) {
-	if !p.begun {
-		p.out, p.begun = p.encoder.begin(p.out, columns), true
-	}
-	p.out = p.encoder.rows(p.out, source)
-}
-
 // Answer completes the answer. Its table holds whatever rows did not go to Rows.
 func (p *Printer) Answer(a Answer) error {
 	if a.Table != nil {
-		p.add(a.Table.Columns, a.Table)
-		p.out = p.encoder.end(p.out, a.Table.More)
+		if !p.begun {
+			p.out = p.encoder.begin(p.out, a.Table, a.Message)
+		}
+		p.out = p.encoder.end(p.encoder.rows(p.out, a.Table), a.Table.More)
 	}
-	return p.complete(p.encoder.finish(p.out, a, p.begun))
+	return p.complete(p.encoder.finish(p.out, a))
 }
 
 // Fail completes the answer with an error, and drops its rows unless some are written already.
@@ -125,9 +123,9 @@ func remarks(a Answer) string {
 // tableEncoder writes answers for people to read.
 type tableEncoder struct{ grid *grid }
 
-func (e *tableEncoder) begin(out []byte, columns []engine.Column) []byte {
-	e.grid = newGrid(columns)
-	return out
+func (e *tableEncoder) begin(out []byte, table *Table, message string) []byte {
+	e.grid = newGrid(table)
+	return append(out, remarks(Answer{Message: message})...)
 }
 
 func (e *tableEncoder) rows(out []byte, source rows) []byte {
@@ -147,7 +145,10 @@ func (e *tableEncoder) end(out []byte, more bool) []byte {
 	return e.grid.appendFooter(e.grid.appendPage(out), more)
 }
 
-func (e *tableEncoder) finish(out []byte, a Answer, _ bool) ([]byte, string) {
+func (e *tableEncoder) finish(out []byte, a Answer) ([]byte, string) {
+	if a.Table != nil {
+		a.Message = "" // It is above the table.
+	}
 	if out = append(out, remarks(a)...); len(out) > 0 {
 		out = append(out, '\n')
 	}

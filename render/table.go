@@ -28,12 +28,13 @@ type Table struct {
 	Rows    [][]string
 	More    bool // The result has rows after these.
 
-	bytes int
+	listing bool // It is not a query's result, so it shows no types and leaves NULL blank.
+	bytes   int
 }
 
-// NewTable returns a table of text columns.
-func NewTable(names ...string) *Table {
-	t := &Table{}
+// NewListing returns a table of text columns, for a magic to list things in.
+func NewListing(names ...string) *Table {
+	t := &Table{listing: true}
 	for _, name := range names {
 		t.Columns = append(t.Columns, engine.Column{Name: name, Type: types.Of(types.Varchar)})
 	}
@@ -85,7 +86,7 @@ func (t *Table) AppendText(dst []byte, row, column int) []byte {
 
 // Text lays the table out for a fixed-width font.
 func (t *Table) Text() string {
-	grid := newGrid(t.Columns)
+	grid := newGrid(t)
 	grid.add(t, 0, t.Len())
 	return strings.TrimSuffix(string(grid.appendFooter(grid.appendPage(nil), t.More)), "\n")
 }

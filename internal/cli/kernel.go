@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 	"time"
 
@@ -52,29 +53,33 @@ func runKernel(ctx context.Context, file, dir string) error {
 	if err != nil {
 		return errors.Join(err, runner.Close())
 	}
-	orphaned := watchParent()
+	if os.Getenv("JPY_PARENT_PID") != "" { // Jupyter started the kernel, which must not outlive it.
+		go func() {
+			awaitParentExit()
+			stop()
+		}()
+	}
 	go func() {
-		for {
-			select {
-			case <-interrupts:
-				k.Interrupt()
-			case <-time.After(time.Second):
-				if orphaned() {
-					stop()
-				}
-			case <-ctx.Done():
-				return
-			}
+		for range interrupts {
+			k.Interrupt()
 		}
 	}()
 	return k.Serve(ctx)
 }
 
-// watchParent returns a test of whether the Jupyter process that started the kernel has gone.
-func watchParent() (orphaned func() bool) {
+func awaitParentExit() {
 	const initPID = 1
-	jupyter, parent := os.Getenv("JPY_PARENT_PID"), os.Getppid()
-	return func() bool {
-		return jupyter != "" && (os.Getppid() != parent || parent == initPID && jupyter != "1")
+	parent := os.Getppid()
+	if runtime.GOOS == "windows" { // There a process keeps its parent's ID, but can wait for it.
+		if process, err := os.FindProcess(parent); err == nil {
+			_, _ = process.Wait()
+		}
+		return
+	}
+	if parent == initPID && os.Getenv("JPY_PARENT_PID") != "1" {
+		return
+	}
+	for os.Getppid() == parent {
+		time.Sleep(time.Second)
 	}
 }

@@ -17,9 +17,10 @@ func Inspect(runner *magics.Runner, cell string, cursor int) string {
 	}
 	depth := 0
 	for at := cursor - 1; at >= 0; at-- {
-		if cell[at] == ')' {
+		switch cell[at] {
+		case ')':
 			depth++
-		} else if cell[at] == '(' {
+		case '(':
 			if depth--; depth < 0 {
 				return locate(cell, at).explain(tables)
 			}

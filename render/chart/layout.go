@@ -77,19 +77,20 @@ func (c *Chart) draw(canvas draw.Canvas) {
 	}
 	positions.style(c.XLabel)
 	values.style(c.YLabel)
-	if c.XScale == Nominal {
-		positions.nominal(c.Categories)
-	} else {
-		positions.continuous(xs.padded(c.LogX, c.xPadding()), c.XScale, c.LogX)
-	}
 	if c.Kind == Heatmap {
 		var rows []string
 		for _, row := range c.Series {
 			rows = append(rows, row.Name)
 		}
 		values.nominal(rows)
+		positions.room.X -= values.widestLabel()
 	} else {
 		values.continuous(ys.padded(c.LogY, 0.05), Numeric, c.LogY)
+	}
+	if c.XScale == Nominal {
+		positions.nominal(c.Categories)
+	} else {
+		positions.continuous(xs.padded(c.LogX, c.xPadding()), c.XScale, c.LogX)
 	}
 	p.Add(marks{c, series, ys})
 	p.Draw(canvas)
@@ -165,21 +166,31 @@ func (a axis) continuous(s span, scale Scale, log bool) {
 // by side are slanted, long ones are cut, and only some of too many are written.
 func (a axis) nominal(names []string) {
 	a.Min, a.Max = -0.5, float64(len(names))-0.5
-	slot, room, stride := a.length()/vg.Length(len(names)), a.room.X/3, 1
+	slot, room := a.length()/vg.Length(len(names)), a.room.X/3
+	stride := int(math.Ceil(float64(1.05 * labelSize / slot)))
 	tooWide := func(name string) bool { return a.Tick.Label.Width(fit(name, a.Tick.Label, room)) > slot-gap/2 }
 	switch {
 	case !a.across:
 		a.Scale = plot.InvertedScale{Normalizer: plot.LinearScale{}}
-		stride = int(math.Ceil(float64(1.1 * labelSize / slot)))
 	case slices.ContainsFunc(names, tooWide):
 		a.Tick.Label.Rotation, a.Tick.Label.XAlign, a.Tick.Label.YAlign = math.Pi/4, text.XRight, text.YTop
-		room, stride = a.room.Y/3, int(math.Ceil(float64(1.7*labelSize/slot)))
+		if slot < 1.7*labelSize {
+			a.Tick.Label.Rotation, a.Tick.Label.YAlign = math.Pi/2, text.YCenter
+		}
+		room = a.room.Y / 3
 	}
 	var ticks plot.ConstantTicks
 	for i := 0; i < len(names); i += max(1, stride) {
 		ticks = append(ticks, plot.Tick{Value: float64(i), Label: fit(names[i], a.Tick.Label, room)})
 	}
 	a.Tick.Marker = ticks
+}
+
+func (a axis) widestLabel() (width vg.Length) {
+	for _, tick := range a.Tick.Marker.Ticks(a.Min, a.Max) {
+		width = max(width, a.Tick.Label.Width(tick.Label))
+	}
+	return width
 }
 
 // drawLegend names the series in a margin, where it hides no data, and returns what is left.

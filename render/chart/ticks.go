@@ -45,7 +45,7 @@ func tickLabel(value, step, largest float64) string {
 	}
 	suffix := ""
 	for i, unit := range []float64{1e12, 1e9, 1e6, 1e3} {
-		if largest >= max(unit, 1e4) && step >= unit/10 {
+		if largest >= max(unit, 1e4) && step >= unit/100 {
 			value, step, suffix = value/unit, step/unit, "TBMk"[i:i+1]
 			break
 		}
