@@ -13,6 +13,8 @@ import (
 
 	"github.com/aws/smithy-go/encoding/httpbinding"
 
+	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
+
 	"github.com/lakebook/lakebook/engine/sqlerr"
 )
 
@@ -91,7 +93,9 @@ func (s *bucketStore) send(ctx context.Context, r request, stallLimit time.Durat
 		digest := sha256.Sum256(r.body)
 		payload := hex.EncodeToString(digest[:])
 		call.Header.Set("X-Amz-Content-Sha256", payload)
-		err = s.client.signer.SignHTTP(ctx, keys, call, payload, "s3", region, time.Now())
+		// A Signer caches by access key alone, so a shared one would outlive a change of secret.
+		signer := v4.NewSigner(func(o *v4.SignerOptions) { o.DisableURIPathEscaping = true })
+		err = signer.SignHTTP(ctx, keys, call, payload, "s3", region, time.Now())
 	}
 	var response *http.Response
 	if err == nil {

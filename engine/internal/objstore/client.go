@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
 
 	"github.com/lakebook/lakebook/engine/sqlerr"
 )
@@ -47,7 +46,6 @@ type Options struct {
 // Making one costs nothing; configuration and certificates are loaded when first needed.
 type Client struct {
 	patience time.Duration
-	signer   *v4.Signer
 
 	mu        sync.Mutex
 	endpoints []Endpoint
@@ -62,7 +60,6 @@ type Client struct {
 func New(options Options) *Client {
 	return &Client{
 		patience:  cmp.Or(options.Patience, defaultPatience),
-		signer:    v4.NewSigner(func(o *v4.SignerOptions) { o.DisableURIPathEscaping = true }),
 		pools:     map[string]*http.Client{},
 		providers: map[Credential]aws.CredentialsProvider{},
 	}

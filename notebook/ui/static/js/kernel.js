@@ -57,8 +57,9 @@ export class Kernel {
   async restart() {
     if (!this.#session) return;
     this.#setState('restarting');
-    await call('POST', `/api/kernels/${this.#session.kernel.id}/restart`);
-    this.#lose('idle', false);
+    const restarted = call('POST', `/api/kernels/${this.#session.kernel.id}/restart`).then(() => this.#lose('idle', false));
+    this.#starting = restarted.catch(() => {}); // Cells that are run meanwhile wait for the new process.
+    await restarted;
   }
 
   async shutdown() {

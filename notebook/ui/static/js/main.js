@@ -147,10 +147,10 @@ async function catchUp() {
 document.documentElement.style.colorScheme = localStorage.getItem('theme') ?? '';
 fill(document.body, topBar.element, topBar.notice, h('div', { class: 'workspace' }, sidebar.element, main));
 listenForShortcuts(commands);
-// Whatever did not use Escape itself gives the focus back to the active cell.
-addEventListener('keydown', (event) => {
-  if (event.key === 'Escape' && !event.defaultPrevented && !document.querySelector('dialog')) notebook?.cells.active?.element.focus({ preventScroll: true });
-});
+// Escape first closes whatever has popped up, and then gives the focus back to the active cell.
+addEventListener('keydown', ({ key }) => {
+  if (key === 'Escape' && !document.querySelector('dialog, .cm-tooltip-autocomplete, .cm-tooltip.help')) notebook?.cells.active?.element.focus({ preventScroll: true });
+}, { capture: true });
 addEventListener('hashchange', navigate);
 addEventListener('focus', catchUp);
 addEventListener('blur', () => notebook?.file.save());
