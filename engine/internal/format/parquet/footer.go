@@ -146,7 +146,9 @@ func (c *chunk) parseMetadata(t *thrift) {
 		case 14:
 			c.bloom.offset = t.int64()
 		case 15:
-			c.bloom.length = t.int64()
+			if t.wire == wireI32 { // One writer had its own use for this field before it was standard.
+				c.bloom.length = t.int64()
+			}
 		}
 	}
 	if c.offset == math.MaxInt64 {
