@@ -96,9 +96,12 @@ SELECT ROUND(-2.5d) AS v;
 SELECT ROUND(0.49999999999999994d) AS v;
 --> V
 --> 0
-SELECT ROUND(2.675d, 2) AS v;
+SELECT ROUND(1.005d, 2) AS v;
 --> V
---> 2.67
+--> 1
+SELECT ROUND(78.35d, 1) AS v;
+--> V
+--> 78.4
 SELECT ROUND(0.125d, 2) AS v;
 --> V
 --> 0.13

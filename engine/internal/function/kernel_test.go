@@ -162,17 +162,3 @@ func TestFusedRoundingAgreesWithItsParts(t *testing.T) {
 		}
 	}
 }
-
-func TestFloatsRoundAsTheirDigitsDo(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 3))
-	v, out := &vector.Vector{}, &vector.Vector{}
-	for n := range 100000 {
-		mode, scale := []rounding{halfAway, towardZero}[n%2], random.IntN(5)
-		f := float64(5*random.Int64N(vector.Pow10(1+random.IntN(9)))) / math.Pow10(scale+1)
-		v.MakeFloats(1)[0] = math.Nextafter(f, f*float64(random.IntN(3)))
-		digits, _ := allDigits(v.Floats[0])
-		if want := mode.decimal(digits, scale); !mode.floats(v, scale, out) || out.Decimal(0).Cmp(want) != 0 {
-			t.Fatalf("%v to %d decimals = %v, want %v", digits, scale, out.Decimal(0), want)
-		}
-	}
-}

@@ -2,9 +2,7 @@ package function
 
 import (
 	"math"
-	"strconv"
 
-	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 	"github.com/lakebook/lakebook/engine/types"
 )
@@ -19,6 +17,9 @@ const (
 	up
 	halfEven
 )
+
+// justUnderHalf, added to a float that is then truncated, rounds it half away from zero.
+const justUnderHalf = 0.49999999999999994
 
 func (mode rounding) decimal(d types.Decimal, scale int) types.Decimal {
 	const beyondAnyDigit = 200
@@ -80,50 +81,39 @@ func (mode rounding) exact(v *vector.Vector, scale int, out *vector.Vector) erro
 	return eachRow(columns{v}, v.Len(), out, vector.Ints, func(i int) error { return appendNumber(out, mode.decimal(v.Decimal(i), scale)) })
 }
 
-// floats rounds floats to a NUMBER of some decimals, or reports that one is not within reach.
+// scaledFloat gives the digits that are left when a float is rounded to some decimals. It follows
+// Oracle's formula, which scales the float and then rounds it to a whole number.
+func (mode rounding) scaledFloat(f, factor float64) (coefficient int64, ok bool) {
+	if f *= factor; mode == halfAway {
+		f = float64(f) + math.Copysign(justUnderHalf, f)
+	}
+	return int64(f), math.Abs(f) < 1e15
+}
+
+func (mode rounding) scalesFloats(scale int) bool {
+	return 0 <= scale && scale <= vector.MaxScale && (mode == halfAway || mode == towardZero)
+}
+
+// floats rounds floats to a NUMBER of some decimals, or reports that one is too large.
 func (mode rounding) floats(v *vector.Vector, scale int, out *vector.Vector) bool {
-	if scale < 0 || scale > vector.MaxScale || mode != halfAway && mode != towardZero {
-		return false
-	}
-	bias := 0.5
-	if mode == towardZero {
-		bias = 0
-	}
 	results, factor := out.MakeInts(len(v.Floats), scale), math.Pow10(scale)
 	for i, f := range v.Floats {
-		x := math.Abs(f)*factor + bias
-		if !(x < 1e14) && !isNull(v, i) {
+		var ok bool
+		if results[i], ok = mode.scaledFloat(f, factor); !ok && !isNull(v, i) {
 			return false
 		}
-		// The product is a little inexact, which matters only if it is next to a step.
-		n := int64(x)
-		if fraction, doubt := x-float64(n), x*1e-15; x < 1e14 && (fraction < doubt || fraction >= 1-doubt) {
-			n = int64(x + 0.5)
-			n -= int64(mem.Bit(fallsShort(math.Abs(f), factor, n, bias)))
-		}
-		sign := int64(math.Float64bits(f)) >> 63
-		results[i] = (n ^ sign) - sign
 	}
 	out.InheritNulls(v)
 	return true
 }
 
-// fallsShort reports whether the 17 digits of x, times factor, are below step - bias, which they
-// are very near.
-func fallsShort(x, factor float64, step int64, bias float64) bool {
-	product := float64(x * factor)
-	shortfall := (float64(step) - bias - product) - math.FMA(x, factor, -product)
-	return shortfall > math.Pow10(types.NewDecimal(step-1, 0).Magnitude()-17)/2
-}
-
-// allDigits returns the 17 digits of a float that Oracle rounds from.
-func allDigits(f float64) (types.Decimal, error) {
-	if size := math.Abs(f); !(size < 1e126) || size < 1<<53 && f == math.Trunc(f) {
-		return floatAsNumber(f)
+// float is floats for one value of any size.
+func (mode rounding) float(f float64, scale int) (types.Decimal, error) {
+	if n, ok := mode.scaledFloat(f, math.Pow10(scale)); ok && mode.scalesFloats(scale) {
+		return types.NewDecimal(n, scale), nil
 	}
-	var buffer [32]byte
-	d, _ := types.ScanDecimal(strconv.AppendFloat(buffer[:0], f, 'e', 16, 64))
-	return d, nil
+	d, err := floatAsNumber(f)
+	return mode.decimal(d, scale), err
 }
 
 // toDecimals makes the kernel of ROUND(x [, decimals]) or one of its kin, with a NUMBER result.
@@ -133,25 +123,25 @@ func (mode rounding) toDecimals(r *request) Kernel {
 		if !r.NoFastPaths && (len(args) == 1 || isUniform(args[1])) {
 			if scale := intOr(args, 1, 0, 0); v.Form != vector.Floats {
 				return mode.exact(v, scale, out)
-			} else if mode.floats(v, scale, out) {
+			} else if mode.scalesFloats(scale) && mode.floats(v, scale, out) {
 				return nil
 			}
 		}
-		return eachRow(args, rows, out, vector.Ints, func(i int) (err error) {
-			var d types.Decimal
+		return eachRow(args, rows, out, vector.Ints, func(i int) error {
 			if v.Form != vector.Floats {
-				d = v.Decimal(i)
-			} else if d, err = allDigits(v.Floats[i]); err != nil {
+				return appendNumber(out, mode.decimal(v.Decimal(i), intOr(args, 1, i, 0)))
+			}
+			d, err := mode.float(v.Floats[i], intOr(args, 1, i, 0))
+			if err != nil {
 				return err
 			}
-			return appendNumber(out, mode.decimal(d, intOr(args, 1, i, 0)))
+			return appendNumber(out, d)
 		})
 	}
 }
 
 // toWholeFloat rounds floats to whole floats. Adding 0 turns -0 into 0.
 func (mode rounding) toWholeFloat(args columns, rows int, out *vector.Vector) error {
-	const justUnderHalf = 0.49999999999999994
 	switch results := out.MakeFloats(rows); mode {
 	case halfAway:
 		for i, f := range args[0].Floats {
