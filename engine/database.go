@@ -7,6 +7,7 @@ import (
 	"github.com/KimMachineGun/automemlimit/memlimit"
 
 	"github.com/lakebook/lakebook/engine/internal/config"
+	"github.com/lakebook/lakebook/engine/internal/dbms"
 	"github.com/lakebook/lakebook/engine/internal/lake"
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/objstore"
@@ -34,6 +35,8 @@ type DB struct {
 	dir   string
 	store *store.Store
 	close sync.Once
+
+	operations dbms.Operations
 }
 
 // surroundings is what databases that were opened from one another share.

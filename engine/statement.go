@@ -36,7 +36,8 @@ type receiverError struct{ error }
 // run gives work a statement, and accounts for it.
 func (s *Session) run(ctx context.Context, work func(*statement) error) (*Result, error) {
 	st := &statement{session: s}
-	st.Env = dbms.Env{Catalog: &catalog.Catalog{Tx: s.tx, Lake: s.db.lake}, Objects: s.db.objects, Settings: s.Settings, Now: time.Now(), Session: st}
+	st.Env = dbms.Env{Catalog: &catalog.Catalog{Tx: s.tx, Lake: s.db.lake}, Objects: s.db.objects, Settings: s.Settings,
+		Budget: s.db.budget, Operations: &s.db.operations, Now: time.Now(), Session: st}
 	st.ctx = objstore.WithMeter(ctx, &st.cost.meter)
 	s.running.Store(st)
 	defer s.running.Store(nil)

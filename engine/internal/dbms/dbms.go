@@ -13,6 +13,7 @@ import (
 	"github.com/lakebook/lakebook/engine/internal/catalog"
 	"github.com/lakebook/lakebook/engine/internal/config"
 	"github.com/lakebook/lakebook/engine/internal/explain"
+	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/objstore"
 	"github.com/lakebook/lakebook/engine/internal/source"
 	"github.com/lakebook/lakebook/engine/internal/vector"
@@ -39,10 +40,12 @@ type Row = []types.Value
 
 // Env is what subprograms and views can reach.
 type Env struct {
-	Catalog  *catalog.Catalog
-	Objects  *objstore.Client
-	Settings config.Settings
-	Now      time.Time
+	Catalog    *catalog.Catalog
+	Objects    *objstore.Client
+	Settings   config.Settings
+	Budget     *mem.Budget
+	Operations *Operations
+	Now        time.Time
 	Session
 }
 
@@ -67,7 +70,8 @@ type Session interface {
 
 // Routines returns every subprogram.
 func Routines() []Routine {
-	return slices.Concat(credentialRoutines(), externalRoutines(), objectRoutines(), statsRoutines(), planRoutines(), outputRoutines())
+	return slices.Concat(credentialRoutines(), externalRoutines(), objectRoutines(), loadRoutines(), exportRoutines(),
+		statsRoutines(), planRoutines(), outputRoutines())
 }
 
 // Lookup returns the subprogram with a name in upper case.

@@ -20,7 +20,7 @@ type View struct {
 
 // Views returns every dictionary view.
 func Views() []View {
-	return slices.Concat(tableViews(), keyViews(), statisticsViews(), lakeViews())
+	return slices.Concat(tableViews(), keyViews(), statisticsViews(), lakeViews(), operationViews())
 }
 
 // Columns returns the view's columns.
@@ -31,7 +31,7 @@ func (v *View) Columns() []source.Column { return columnsOf(v.columns) }
 func OpenView(env *Env, name string) source.Table {
 	scope, rest, _ := strings.Cut(name, "_")
 	if scope != "USER" && scope != "ALL" && scope != "DBA" {
-		return nil
+		return env.Operations.table(name)
 	}
 	views := Views()
 	at := slices.IndexFunc(views, func(v View) bool { return v.Name == rest })

@@ -8,6 +8,7 @@ package export
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -35,9 +36,21 @@ type Job struct {
 
 // Summary is what an export wrote.
 type Summary struct {
-	Rows, Bytes int64
-	Files       []string // URIs.
-	Notes       []string
+	Rows   int64
+	Folder string
+	Files  []string // URIs.
+	Notes  []string
+}
+
+func (s Summary) String() string {
+	rows := fmt.Sprintf("%d rows", s.Rows)
+	if s.Rows == 1 {
+		rows = "1 row"
+	}
+	if len(s.Files) == 1 {
+		return fmt.Sprintf("%s exported to %s.", rows, s.Files[0])
+	}
+	return fmt.Sprintf("%s exported to %d files in %s.", rows, len(s.Files), s.Folder)
 }
 
 // exporter is a job under way.
@@ -71,7 +84,8 @@ func Write(ctx context.Context, job Job) (summary Summary, err error) {
 		summary.Rows, err = e.writeFolder("", e.Workers, e.Run)
 	}
 	if err == nil {
-		summary.Files, summary.Bytes, err = e.target.commit()
+		summary.Folder = job.Target.Store.URI(e.target.Key[:strings.LastIndexByte(e.target.Key, '/')+1])
+		summary.Files, err = e.target.commit()
 	}
 	if e.formulas.Load() {
 		summary.Notes = []string{`Some text starts with =, +, - or @, which a spreadsheet may run as a formula. ` +

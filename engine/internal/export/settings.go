@@ -139,8 +139,10 @@ func (s *settings) parseLayout(o format.Options, target string) (err error) {
 	return nil
 }
 
-// IsCSV reports whether options and a target's name make a CSV export.
-func IsCSV(o format.Options, target string) bool {
+// KindOf returns the format that options and a target's name give, and whether the target is
+// one file. It leaves any fault in them for Write to report.
+func KindOf(o format.Options, target string) (kind string, isFile bool) {
 	var s settings
-	return s.parseKind(o, target) == nil && s.kind == "csv"
+	err := s.parseKind(o, target)
+	return s.kind, s.exact || err != nil
 }

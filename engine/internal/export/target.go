@@ -152,28 +152,28 @@ func (t *target) nextKey(folder string) string {
 	}
 }
 
-func (t *target) commit() (uris []string, bytes int64, err error) {
+func (t *target) commit() (uris []string, err error) {
 	err = parallel.For(t.ctx, requestsInFlight, len(t.files), func(_, i int) error {
 		err := t.files[i].Commit()
 		t.files[i].committed = err == nil
 		return err
 	})
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
 	t.done = true
 	for _, file := range t.files {
-		uris, bytes = append(uris, t.Store.URI(file.key)), bytes+file.size
+		uris = append(uris, t.Store.URI(file.key))
 	}
 	slices.Sort(uris)
 	if !t.overwrite {
-		return uris, bytes, nil
+		return uris, nil
 	}
 	// Past this point an interrupt would leave every row twice.
 	if err := t.remove(context.WithoutCancel(t.ctx), slices.Collect(maps.Keys(t.old))); err != nil {
-		return nil, 0, sqlerr.From(err).WithHint("The new files are in place, but some old ones remain beside them. Export again.")
+		return nil, sqlerr.From(err).WithHint("The new files are in place, but some old ones remain beside them. Export again.")
 	}
-	return uris, bytes, nil
+	return uris, nil
 }
 
 func (t *target) remove(ctx context.Context, keys []string) error {

@@ -9,6 +9,7 @@
 package format
 
 import (
+	"fmt"
 	"io"
 
 	"github.com/lakebook/lakebook/engine/internal/mem"
@@ -36,6 +37,8 @@ type Config struct {
 	Columns []Column
 	// StoreNull says that a value that does not convert is NULL, and its row is kept.
 	StoreNull bool
+	// Loading says that the rows go into an internal table, so text must fit its declared length.
+	Loading bool
 	// Reject is told of each bad row, by any goroutine. The row is left out if it returns nil;
 	// otherwise its error is the scan's.
 	Reject func(Rejection) error
@@ -49,6 +52,13 @@ type Rejection struct {
 	Column string // Empty if the fault is the whole row's.
 	Reason string
 	Record string // The row's text, if it has any.
+}
+
+func (r Rejection) String() string {
+	if r.Column != "" {
+		r.Column = ", column " + r.Column
+	}
+	return fmt.Sprintf("%s, line %d%s: %s", r.File, r.Line, r.Column, r.Reason)
 }
 
 // Format reads the files of one table for one statement. It is safe for concurrent use.
@@ -92,6 +102,8 @@ type Column struct {
 	Name    string
 	Type    types.Type
 	FieldID int `json:",omitempty"` // Iceberg's; 0 for none.
+	// Required says that it is being loaded into a column that is NOT NULL.
+	Required bool `json:",omitempty"`
 }
 
 // Split is a row group, a stripe, or a run of blocks or lines.

@@ -23,6 +23,7 @@ import (
 type Table struct {
 	// OnReject, if set before a scan, is told of each bad row, one call at a time.
 	OnReject func(format.Rejection)
+	Loading  bool // As in format.Config.
 
 	lake        *Lake
 	def         *Definition
@@ -170,7 +171,8 @@ func (t *Table) newFormat(reject func(format.Rejection) error) (format.Format, e
 		return nil, t.err
 	}
 	return t.kind.New(format.Config{
-		Options: t.def.Format, Columns: t.def.storedColumns(), StoreNull: t.storeNull, Reject: reject, Budget: t.lake.budget,
+		Options: t.def.Format, Columns: t.def.storedColumns(), StoreNull: t.storeNull, Loading: t.Loading,
+		Reject: reject, Budget: t.lake.budget,
 	})
 }
 
@@ -227,7 +229,7 @@ func (r *rejections) add(row format.Rejection) error {
 	if row.Column != "" {
 		where += ", column " + row.Column
 	}
-	if t.rejectLimit > 0 {
+	if t.rejectLimit > 0 || t.OnReject != nil {
 		return sqlerr.New(sqlerr.RejectLimitReached, "reject limit of %d reached at %s: %s", t.rejectLimit, where, row.Reason).
 			WithHint(`Mend the rows, or raise "rejectlimit".`)
 	}

@@ -52,7 +52,7 @@ func TestDeclaredColumns(t *testing.T) {
 		{Name: "nulls", Options: with(`"blankasnull":true,"nullif":["NA"]`), Columns: two, Data: "NA, \n ,NA\n", Want: "-|-;-|-"},
 		{Name: "ignoremissingcolumns", Options: with(`"ignoremissingcolumns":true`), Columns: two, Data: "1\n2,b\n", Want: "1|-;2|b"},
 		{Name: "a length cuts only if asked", Options: csv, Columns: "s VARCHAR2(2)", Data: "abc", Want: "abc"},
-		{Name: "truncatecol", Options: with(`"truncatecol":true`), Columns: "s VARCHAR2(2)", Data: "aé\nabc", Want: "a;ab"},
+		{Name: "truncatecol", Options: with(`"truncatecol":true`), Columns: "s VARCHAR2(2)", Data: "éé\nébc", Want: "éé;éb"},
 		{Name: "scale", Options: csv, Columns: "n NUMBER(4,2)", Data: "1.005\n99.99\n\n", Want: "1.01;99.99;-"},
 		{Name: "numericcharacters", Options: `{"numericcharacters":",."}`, Columns: "n NUMBER, f BINARY_DOUBLE", Data: "1.234,5|0,25", Want: "1234.5|0.25"},
 		{Name: "numberformat", Options: `{"numberformat":"$9,999.99"}`, Columns: "n NUMBER", Data: "$1,234.50", Want: "1234.5"},

@@ -56,6 +56,11 @@ func (c *converter) convert(texts, out *vector.Vector, validUTF8 bool) (*vector.
 			}
 		}
 	}
+	for i := 0; c.Required && i < len(texts.Spans); i++ {
+		if texts.Spans[i].Len() == 0 {
+			c.refused = append(c.refused, refusal{i, "there is no value, and the column is NOT NULL"})
+		}
+	}
 	if c.Type.Kind.IsText() {
 		c.checkTexts(texts, validUTF8)
 		return texts, c.refused
@@ -78,18 +83,21 @@ func (s *Settings) isNull(text []byte) bool {
 
 func (c *converter) checkTexts(texts *vector.Vector, validUTF8 bool) {
 	limit := c.Type.Length
-	if truncate := c.settings.truncate && limit > 0; truncate || !validUTF8 {
-		for i, span := range texts.Spans {
-			text := texts.Text(i)
-			if !validUTF8 && !utf8.Valid(text) {
-				texts.Spans[i] = 0
-				c.refused = append(c.refused, refusal{i, Quote(text) + " is not UTF-8; " + CharacterSetHint})
-			} else if end := limit; truncate && len(text) > limit {
-				for !utf8.RuneStart(text[end]) {
-					end--
-				}
-				texts.Spans[i] = vector.NewSpan(span.Offset(), end)
+	bounded := limit > 0 && (c.settings.truncate || c.settings.Loading)
+	for i := 0; (bounded || !validUTF8) && i < len(texts.Spans); i++ {
+		switch text := texts.Text(i); {
+		case !validUTF8 && !utf8.Valid(text):
+			texts.Spans[i], c.refused = 0, append(c.refused, refusal{i, Quote(text) + " is not UTF-8; " + CharacterSetHint})
+		case !bounded || len(text) <= limit || utf8.RuneCount(text) <= limit:
+		case c.settings.truncate:
+			rest := text
+			for range limit {
+				_, size := utf8.DecodeRune(rest)
+				rest = rest[size:]
 			}
+			texts.Spans[i] = vector.NewSpan(texts.Spans[i].Offset(), len(text)-len(rest))
+		default:
+			texts.Spans[i], c.refused = 0, append(c.refused, refusal{i, Quote(text) + " is too long for " + c.Type.String() + `; "truncatecol":true cuts it`})
 		}
 	}
 	texts.MarkEmptyNull()

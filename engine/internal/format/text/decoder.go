@@ -216,10 +216,7 @@ func (d *decoder[L]) reject() error {
 
 // Unreadable is the error for a row that cannot be left out.
 func Unreadable(r format.Rejection) error {
-	if r.Column != "" {
-		r.Column = ", column " + r.Column
-	}
-	return sqlerr.New(sqlerr.ExternalReadFailed, "%s, line %d%s: %s", r.File, r.Line, r.Column, r.Reason)
+	return sqlerr.New(sqlerr.ExternalReadFailed, "cannot read %s", r)
 }
 
 func (d *decoder[L]) Close() { d.blocks.close() }
