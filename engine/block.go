@@ -87,6 +87,11 @@ func (st *statement) call(routine *dbms.Routine, call *syntax.Call) error {
 	if routine.Commits {
 		run = st.define
 	}
+	for position, arg := range call.Args {
+		if routine.IsOut(position, arg.Name.Name) {
+			st.giveBack(arg.Value, types.Value{}) // So a bind variable need not be set first.
+		}
+	}
 	return run(func() error {
 		args, err := bind.Arguments(st.ctx, st.bindEnv(), call.Args)
 		if err != nil {

@@ -48,6 +48,14 @@ func (r *Routine) params() (params []param) {
 	return params
 }
 
+// IsOut reports whether the argument with a name, or else at a position, only receives a value.
+func (r *Routine) IsOut(position int, name string) bool {
+	if params := r.params(); name == "" && position < len(params) {
+		name = params[position].name
+	}
+	return strings.EqualFold(name, "operation_id")
+}
+
 func (r *Routine) match(env *Env, args []Argument) (*Call, error) {
 	c := &Call{Env: env, routine: r, args: args, given: map[string]int{}, out: map[int]types.Value{}}
 	params := r.params()

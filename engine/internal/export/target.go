@@ -186,8 +186,14 @@ func (t *target) abandon() {
 	if t.done {
 		return
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(t.ctx), cleanUpTimeout)
-	defer cancel()
+	// Each local file removes the folders that it made, so they go one by one, the last first.
+	ctx, workers := context.WithoutCancel(t.ctx), 1
+	if t.Store.Remote() {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, cleanUpTimeout)
+		defer cancel()
+		workers = requestsInFlight
+	}
 	var visible []string
 	for _, file := range t.files {
 		if file.committed && !t.exact {
@@ -195,10 +201,6 @@ func (t *target) abandon() {
 		}
 	}
 	_ = t.remove(ctx, visible)
-	workers := 1 // Each local file removes the folders that it made, so the last made must go first.
-	if t.Store.Remote() {
-		workers = requestsInFlight
-	}
 	_ = parallel.For(ctx, workers, len(t.files), func(_, i int) error {
 		t.files[len(t.files)-1-i].Abort()
 		return nil
