@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"slices"
 	"sync"
 
 	"github.com/lakebook/lakebook/engine/internal/config"
@@ -13,11 +12,10 @@ import (
 
 // SourceFilter restates a scan's filter in the terms that its table can prune by.
 func SourceFilter(scan *plan.Scan) source.Filter {
-	position := func(c *plan.Column) int { return scan.Positions[slices.Index(scan.Columns, c)] }
 	var filter source.Filter
 	for _, conjunct := range scan.Filter {
 		if column, domain, ok := plan.DomainOf(conjunct); ok {
-			domain.Column = position(column)
+			domain.Column = scan.PositionOf(column)
 			filter.Domains = append(filter.Domains, domain)
 			continue
 		}
@@ -27,7 +25,7 @@ func SourceFilter(scan *plan.Scan) source.Filter {
 		}
 		test := source.Test{Passes: rowTest(conjunct, columns)}
 		for _, column := range columns {
-			test.Columns = append(test.Columns, position(column))
+			test.Columns = append(test.Columns, scan.PositionOf(column))
 		}
 		filter.Tests = append(filter.Tests, test)
 	}

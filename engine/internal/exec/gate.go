@@ -100,12 +100,7 @@ func (g *gate) enqueue(l *lane, copied, b *vector.Batch) {
 	l.queue = append(l.queue, copied)
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.room -= queuedSize(copied)
-}
-
-func queuedSize(b *vector.Batch) int64 {
-	const header = 256
-	return b.Size() + header*int64(1+len(b.Columns))
+	g.room -= footprint(copied)
 }
 
 func (g *gate) flush(l *lane) error {
@@ -114,7 +109,7 @@ func (g *gate) flush(l *lane) error {
 			return err
 		}
 		g.mu.Lock()
-		g.room, g.spare = g.room+queuedSize(b), append(g.spare, b)
+		g.room, g.spare = g.room+footprint(b), append(g.spare, b)
 		g.moved.Broadcast()
 		g.mu.Unlock()
 	}

@@ -1,11 +1,13 @@
 package exec
 
 import (
-	"slices"
+	"sync/atomic"
 
+	"github.com/lakebook/lakebook/engine/internal/compute"
 	"github.com/lakebook/lakebook/engine/internal/eval"
 	"github.com/lakebook/lakebook/engine/internal/exec/join"
 	"github.com/lakebook/lakebook/engine/internal/hashtab"
+	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/source"
 	"github.com/lakebook/lakebook/engine/internal/vector"
@@ -13,53 +15,78 @@ import (
 
 func (x *execution) join(n *plan.Join, want []*plan.Column, to consumer) error {
 	j := join.New(x.ctx, n, want, x.Settings)
+	left := x.evaluating(n.Left, j.LeftInputs)
 	if n.Index != nil {
 		j.UseIndex(tablePositions(n.Right.(*plan.Scan), j.RightColumns))
-		return x.probe(j, n.Left, to)
+		return x.probe(j, left, to)
 	}
-	stored, rows, err := x.collectWhole(n.Right, j.RightInputs)
-	defer stored.close()
-	if err != nil || rows.Rows == 0 && !j.KeepsUnmatchedLeft() {
+	right, err := x.collect(n.Right, j.RightInputs)
+	defer right.close()
+	if err != nil {
 		return err
 	}
-	if err := x.timed(func() error { return x.build(j, n, rows, stored) }); err != nil {
-		return err
-	}
-	defer func() {
-		for _, planned := range n.Filters {
-			delete(x.joinFilters, planned)
-		}
-	}()
-	if err := x.probe(j, n.Left, to); err != nil || !j.KeepsRight() {
-		return err
-	}
-	tail, order := j.RightRemainder()
-	return x.read(source.ScanRows(tail, order, x.Settings.BatchSize()), j.RightColumns, j.RightColumns,
-		to.behind(func(_ int, next push) push { return x.computing(j.RemainderOutputs(), j.RightColumns, next) }))
+	return x.hashJoin(j, left, right, n.Filters, to, maxDepth*mem.Bit(len(j.RightKeys) == 0))
 }
 
-func (x *execution) build(j *join.Join, n *plan.Join, rows *vector.Batch, stored *store) error {
-	if err := stored.reserve(int64(rows.Rows) * join.BytesPerRow); err != nil {
+func (x *execution) hashJoin(j *join.Join, left feed, right *store, filters []*plan.JoinFilter, to consumer, depth int) error {
+	defer right.release()
+	if right.rows == 0 && !j.KeepsUnmatchedLeft() {
+		return nil
+	}
+	rows, err := x.load(right, join.BytesPerRow, depth)
+	if shouldDivide(err, depth) {
+		return x.joinInParts(j, left, right, to, depth)
+	}
+	if err != nil {
 		return err
 	}
-	if err := j.Build(rows); err != nil {
+	if err := x.timed(func() error { return j.Build(rows) }); err != nil {
 		return err
 	}
-	x.noteMemory(stored.account.Held())
-	for _, planned := range n.Filters {
+	for _, planned := range filters {
 		if rows.Rows > 0 {
 			sieve, domain := j.Filter(planned.Key)
 			x.joinFilters[planned] = &joinFilter{sieve, domain}
+			defer delete(x.joinFilters, planned)
 		}
 	}
-	return nil
+	return x.probe(j, left, to)
 }
 
-func (x *execution) probe(j *join.Join, left plan.Node, to consumer) error {
+func (x *execution) probe(j *join.Join, left feed, to consumer) error {
+	probing := to.behind(func(_ int, next push) push { return j.NewProber(next).Push })
 	if j.KeepsRight() {
-		to.rowsWanted = 0
+		probing.rowsWanted = 0
 	}
-	return x.evaluate(left, slices.Clip(j.LeftInputs), to.behind(func(_ int, next push) push { return j.NewProber(next).Push }))
+	if err := left(probing); err != nil || !j.KeepsRight() {
+		return err
+	}
+	rows, remainder := j.RightRemainder()
+	return x.read(source.ScanRows(rows, remainder, x.Settings.BatchSize()), j.RightColumns, j.RightColumns,
+		to.behind(func(_ int, next push) push { return x.computing(j.RemainderOutputs(), j.RightColumns, next) }))
+}
+
+func (x *execution) joinInParts(j *join.Join, left feed, right *store, to consumer, depth int) error {
+	n := x.partsFor(right, join.BytesPerRow)
+	var hasNullKey atomic.Bool
+	rights, rightFile, err := x.partition(x.replaying(right), j.RightInputs, n, func() router {
+		route := byHash(j.RightKeys, n, depth)()
+		return func(b *vector.Batch, routes []uint16) {
+			if route(b, routes); compute.AnyNull(b.Columns[j.RightKeys[0]]) {
+				hasNullKey.Store(true)
+			}
+		}
+	})
+	defer rightFile.Close()
+	if right.release(); err != nil {
+		return err
+	}
+	lefts, leftFile, err := x.partition(left, j.LeftInputs, n, byHash(j.LeftKeys, n, depth))
+	defer leftFile.Close()
+	for i := 0; i < n && err == nil; i++ {
+		err = x.hashJoin(j.Part(hasNullKey.Load()), x.replaying(lefts[i]), rights[i], nil, to, depth+1)
+	}
+	return err
 }
 
 // joinFilter is what a join's build side lets a scan know of one key.

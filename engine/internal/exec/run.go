@@ -41,10 +41,11 @@ func Run(ctx context.Context, query *plan.Query, options Options, emit func(*vec
 	if query.Degree > 0 {
 		options.Settings.Workers = query.Degree
 	}
+	options.Budget = options.Budget.Part(options.Budget.Limit())
 	x := &execution{
 		Options: options, ctx: ctx, workers: options.Settings.WorkerCount(), current: &plan.Figures{},
 		joinFilters: map[*plan.JoinFilter]*joinFilter{}, cutoffs: map[*plan.Scan]*cutoff{},
-		shared: map[*plan.Shared]*store{}, workTables: map[*plan.Recursive]*store{},
+		shared: map[*plan.Shared]*store{}, workTables: map[*plan.Recursive]*store{}, tooLarge: map[*plan.Aggregate]bool{},
 	}
 	defer func() {
 		for _, rows := range x.shared {
@@ -65,6 +66,7 @@ type execution struct {
 	cutoffs     map[*plan.Scan]*cutoff
 	shared      map[*plan.Shared]*store
 	workTables  map[*plan.Recursive]*store
+	tooLarge    map[*plan.Aggregate]bool // Known not to fit in memory.
 }
 
 // produce pushes a node's rows to a consumer, in batches of just the wanted columns.

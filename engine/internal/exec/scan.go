@@ -23,7 +23,7 @@ func (x *execution) scan(n *plan.Scan, want []*plan.Column, to consumer) error {
 		if filter := x.joinFilters[planned]; filter != nil && n.Sample == nil {
 			columns = plan.AddColumns(columns, planned.Column)
 			place, domain := slices.Index(columns, planned.Column), filter.domain
-			domain.Column = tablePositions(n, columns)[place]
+			domain.Column = n.PositionOf(planned.Column)
 			request.Filter.Domains = append(request.Filter.Domains, domain)
 			steps = append(steps, func() *step { return filter.newStep(place) })
 		}
@@ -56,9 +56,9 @@ func (x *execution) scan(n *plan.Scan, want []*plan.Column, to consumer) error {
 }
 
 func tablePositions(n *plan.Scan, columns []*plan.Column) []int {
-	places := positions(n.Columns, columns)
-	for i, place := range places {
-		places[i] = n.Positions[place]
+	places := make([]int, len(columns))
+	for i, column := range columns {
+		places[i] = n.PositionOf(column)
 	}
 	return places
 }

@@ -23,7 +23,7 @@ func aggregateFunctions() []Declaration {
 		{Name: "COUNT", Params: "[value]", Syntax: "COUNT(* | [DISTINCT] value)", forms: counted,
 			Summary: "The number of rows, or of values that are not NULL.", Example: "COUNT(DISTINCT s)"},
 		{Name: "APPROX_COUNT_DISTINCT", Params: "value", forms: counted,
-			Summary: "An estimate of the number of distinct values, made in little memory.", Example: "APPROX_COUNT_DISTINCT(s)"},
+			Summary: "The number of distinct values. It is exact, as COUNT(DISTINCT value) is.", Example: "APPROX_COUNT_DISTINCT(s)"},
 		{Name: "SUM", Params: "value", forms: summed, Summary: "The total. Like every aggregate, it skips NULLs.", Example: "SUM(n)"},
 		{Name: "AVG", Params: "value", forms: summed, Summary: "The mean.", Example: "AVG(n)"},
 		{Name: "MIN", Params: "value", forms: picked, Summary: "The least value.", Example: "MIN(s)"},

@@ -14,6 +14,8 @@ import (
 // Budget is the memory that a database may use. It is safe for concurrent use.
 type Budget struct {
 	limit, used atomic.Int64
+	whole       *Budget // Of which this is a part, if it is one.
+	refused     atomic.Bool
 
 	mu       sync.Mutex
 	evictors []func(bytes int64)
@@ -25,6 +27,16 @@ func NewBudget(limit int64) *Budget {
 	b.limit.Store(limit)
 	return b
 }
+
+// Part returns a budget that draws on b, for at most limit bytes.
+func (b *Budget) Part(limit int64) *Budget {
+	part := NewBudget(limit)
+	part.whole = b
+	return part
+}
+
+// HasRefused reports whether a call of Reserve has failed.
+func (b *Budget) HasRefused() bool { return b.refused.Load() }
 
 // Limit returns the budget's size.
 func (b *Budget) Limit() int64 { return b.limit.Load() }
@@ -47,7 +59,7 @@ func (b *Budget) OnPressure(evict func(bytes int64)) {
 
 // TryReserve takes bytes only if they are free. Caches use it.
 func (b *Budget) TryReserve(bytes int64) bool {
-	if b.used.Add(bytes) > b.limit.Load() {
+	if b.used.Add(bytes) > b.limit.Load() || b.whole != nil && !b.whole.TryReserve(bytes) {
 		b.used.Add(-bytes)
 		return false
 	}
@@ -59,15 +71,26 @@ func (b *Budget) Reserve(bytes int64) error {
 	if b.TryReserve(bytes) {
 		return nil
 	}
-	if b.evictFor(bytes); b.TryReserve(bytes) {
-		return nil
+	root := b
+	for root.whole != nil {
+		root = root.whole
 	}
-	return sqlerr.New(sqlerr.OutOfMemory, "the statement needs more than the memory limit of %d MB", b.Limit()>>20).
+	if b.Used()+bytes <= b.Limit() {
+		if root.evictFor(bytes); b.TryReserve(bytes) {
+			return nil
+		}
+	}
+	b.refused.Store(true)
+	return sqlerr.New(sqlerr.OutOfMemory, "the statement needs more than the memory limit of %d MB", root.Limit()>>20).
 		WithHint("Select fewer rows or columns, or raise the limit with %%memory.")
 }
 
 // Release gives bytes back.
-func (b *Budget) Release(bytes int64) { b.used.Add(-bytes) }
+func (b *Budget) Release(bytes int64) {
+	for ; b != nil; b = b.whole {
+		b.used.Add(-bytes)
+	}
+}
 
 func (b *Budget) evictFor(bytes int64) {
 	b.mu.Lock()

@@ -104,6 +104,9 @@ func (a *Aggregation) Memory() int64 {
 	return bytes
 }
 
+// WasRefused reports whether the aggregation itself has run out of memory.
+func (a *Aggregation) WasRefused() bool { return a.merging.Budget.HasRefused() }
+
 // Close gives back the aggregation's memory.
 func (a *Aggregation) Close() {
 	a.merging.Close()

@@ -19,6 +19,7 @@ import (
 // Join is one run of a join.
 type Join struct {
 	LeftInputs, RightInputs agg.Inputs     // The columns that each side must supply.
+	LeftKeys, RightKeys     []int          // Among those.
 	RightColumns            []*plan.Column // The first of RightInputs.
 
 	ctx      context.Context
@@ -26,15 +27,15 @@ type Join struct {
 	settings config.Settings
 	want     []*plan.Column
 
-	leftColumns         []*plan.Column // The first of LeftInputs.
-	leftKeys, rightKeys []int          // Among the inputs.
-	nullsMatch          []bool
-	conditions          []plan.Expr
-	test                plan.Expr
-	keyIsTest           bool // A Mark join's equality is hashed, and NULLs on either side make it unknown.
+	leftColumns []*plan.Column // The first of LeftInputs.
+	nullsMatch  []bool
+	conditions  []plan.Expr
+	test        plan.Expr
+	keyIsTest   bool // A Mark join's equality is hashed, and NULLs on either side make it unknown.
 
-	table          *table
-	indexedColumns []int
+	hasRows, hasNullKey bool // Of the whole right side.
+	table               *table
+	indexedColumns      []int
 
 	mu      sync.Mutex
 	probers []*Prober
@@ -44,8 +45,9 @@ type Join struct {
 func New(ctx context.Context, n *plan.Join, want []*plan.Column, settings config.Settings) *Join {
 	j := &Join{ctx: ctx, node: n, settings: settings, want: want, conditions: n.On, test: n.Test}
 	keys, right := n.Keys, n.Right.Output()
-	if key, ok := testAsKey(n); ok {
-		keys, j.test, j.keyIsTest = []plan.JoinKey{key}, nil, true
+	if n.HashesTest() {
+		equality := n.Test.(*plan.Compare)
+		keys, j.test, j.keyIsTest = []plan.JoinKey{{Left: equality.Left, Right: equality.Right}}, nil, true
 	}
 	if n.Index != nil {
 		j.conditions = slices.Concat(n.Right.(*plan.Scan).Filter, n.On)
@@ -63,25 +65,18 @@ func New(ctx context.Context, n *plan.Join, want []*plan.Column, settings config
 	}
 	j.LeftInputs, j.RightInputs = plan.AsExprs(j.leftColumns), plan.AsExprs(j.RightColumns)
 	for _, key := range keys {
-		j.leftKeys, j.rightKeys = append(j.leftKeys, j.LeftInputs.Place(key.Left)), append(j.rightKeys, j.RightInputs.Place(key.Right))
+		j.LeftKeys, j.RightKeys = append(j.LeftKeys, j.LeftInputs.Place(key.Left)), append(j.RightKeys, j.RightInputs.Place(key.Right))
 		j.nullsMatch = append(j.nullsMatch, key.NullsMatch)
 	}
 	return j
 }
 
-func testAsKey(n *plan.Join) (plan.JoinKey, bool) {
-	test, ok := n.Test.(*plan.Compare)
-	if !ok || test.Op != plan.Equal || len(n.Keys)+len(n.On) > 0 {
-		return plan.JoinKey{}, false
-	}
-	within := func(e plan.Expr, side plan.Node) bool {
-		offered := side.Output()
-		return !slices.ContainsFunc(plan.AddColumns(nil, e), func(c *plan.Column) bool { return !slices.Contains(offered, c) })
-	}
-	if within(test.Left, n.Left) && within(test.Right, n.Right) {
-		return plan.JoinKey{Left: test.Left, Right: test.Right}, true
-	}
-	return plan.JoinKey{Left: test.Right, Right: test.Left}, within(test.Right, n.Left) && within(test.Left, n.Right)
+// Part returns the join of one part of the keys, given whether the whole right side, which
+// is not empty, has a NULL in its first key.
+func (j *Join) Part(hasNullKey bool) *Join {
+	part := New(j.ctx, j.node, j.want, j.settings)
+	part.hasRows, part.hasNullKey = true, j.hasNullKey || hasNullKey
+	return part
 }
 
 // UseIndex makes the join probe its plan's index, for the table's columns at these positions.

@@ -82,14 +82,14 @@ func (p *Prober) finishBatch() error {
 
 // markUnknowns applies IN's rule for NULLs, when its equality was hashed.
 func (p *Prober) markUnknowns() {
-	if !p.keyIsTest || p.table.rows.Rows == 0 {
+	if !p.keyIsTest || !p.hasRows {
 		return
 	}
-	if key, _ := p.keys[0].Locate(0); !p.table.hasNullKey && !key.HasNulls() {
+	if key, _ := p.keys[0].Locate(0); !p.hasNullKey && !key.HasNulls() {
 		return
 	}
 	for row, mark := range p.marks {
-		if mark == eval.False && (p.table.hasNullKey || p.keys[0].IsNull(row)) {
+		if mark == eval.False && (p.hasNullKey || p.keys[0].IsNull(row)) {
 			p.marks[row] = eval.Unknown
 		}
 	}

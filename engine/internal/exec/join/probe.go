@@ -49,7 +49,7 @@ type Prober struct {
 
 // NewProber returns a prober for one worker, which passes its output to next.
 func (j *Join) NewProber(next func(*vector.Batch) error) *Prober {
-	p := &Prober{Join: j, next: next, keys: make([]*vector.Vector, len(j.leftKeys)), truth: eval.TruthDictionary()}
+	p := &Prober{Join: j, next: next, keys: make([]*vector.Vector, len(j.LeftKeys)), truth: eval.TruthDictionary()}
 	p.output = j.newAssembler(j.want)
 	if len(j.conditions) > 0 {
 		columns := plan.AddColumns(nil, j.conditions...)
@@ -81,7 +81,7 @@ func (j *Join) NewProber(next func(*vector.Batch) error) *Prober {
 // Push joins a batch of the left inputs.
 func (p *Prober) Push(in *vector.Batch) (err error) {
 	p.left, p.settled = in, 0
-	for k, place := range p.leftKeys {
+	for k, place := range p.LeftKeys {
 		p.keys[k] = in.Columns[place]
 	}
 	if p.node.Kind != plan.Inner {

@@ -18,19 +18,18 @@ const BytesPerRow = 48
 // table is the stored right side. The rows of each key are adjacent in a list, so a key
 // with very many costs no chain to follow.
 type table struct {
-	rows       *vector.Batch // For an outer join, each column has one more: a NULL.
-	keys       *vector.Batch
-	index      *hashtab.Index // Nil if there are no keys; all rows then have key 0.
-	byKey      []uint32
-	starts     []uint32 // Of each key's rows in byKey; nil if each has just one.
-	hasNullKey bool
+	rows   *vector.Batch // For an outer join, each column has one more: a NULL.
+	keys   *vector.Batch
+	index  *hashtab.Index // Nil if there are no keys; all rows then have key 0.
+	byKey  []uint32
+	starts []uint32 // Of each key's rows in byKey; nil if each has just one.
 }
 
 // Build indexes the right side's rows, which are the join's from now on.
 func (j *Join) Build(rows *vector.Batch) (err error) {
-	t := &table{rows: rows, keys: vector.NewBatch(len(j.rightKeys))}
+	t := &table{rows: rows, keys: vector.NewBatch(len(j.RightKeys))}
 	j.table, t.keys.Rows = t, rows.Rows
-	for k, place := range j.rightKeys {
+	for k, place := range j.RightKeys {
 		t.keys.Columns[k].View(rows.Columns[place], 0, rows.Rows)
 	}
 	if j.padsRight() {
@@ -38,7 +37,7 @@ func (j *Join) Build(rows *vector.Batch) (err error) {
 			column.AppendNull()
 		}
 	}
-	if len(j.rightKeys) == 0 {
+	if len(j.RightKeys) == 0 {
 		t.list(make([]uint32, rows.Rows), 1)
 		return nil
 	}
@@ -46,7 +45,8 @@ func (j *Join) Build(rows *vector.Batch) (err error) {
 	if t.index, ids, err = hashtab.NewIndex(j.ctx, t.keys, j.nullsMatch, j.settings); err != nil {
 		return err
 	}
-	if t.hasNullKey = compute.AnyNull(t.keys.Columns[0]); !j.asksOnlyExistence() {
+	j.hasRows, j.hasNullKey = j.hasRows || rows.Rows > 0, j.hasNullKey || compute.AnyNull(t.keys.Columns[0])
+	if !j.asksOnlyExistence() {
 		t.list(ids, t.index.Len())
 	}
 	return nil

@@ -79,11 +79,20 @@ func rankDecimals(items []item, v *vector.Vector, flip uint64) {
 }
 
 // Tie reports whether two rows are equal on every key.
-func Tie(keys []Key, i, j int) bool {
-	for _, key := range keys {
-		if vector.Compare(key.Values, i, key.Values, j) != 0 {
-			return false
+func Tie(keys []Key, i, j int) bool { return Compare(keys, i, keys, j) == 0 }
+
+// Compare orders row i of some keys, and row j of the same keys of other rows.
+func Compare(a []Key, i int, b []Key, j int) int {
+	for k, key := range a {
+		order := vector.Compare(key.Values, i, b[k].Values, j)
+		if order == 0 {
+			continue
 		}
+		reversed := key.Descending
+		if key.Values.IsNull(i) || b[k].Values.IsNull(j) {
+			reversed = key.NullsFirst
+		}
+		return order * (1 - 2*mem.Bit(reversed))
 	}
-	return true
+	return 0
 }

@@ -3,7 +3,7 @@ package window
 import (
 	stdsort "sort"
 
-	"github.com/lakebook/lakebook/engine/internal/mem"
+	"github.com/lakebook/lakebook/engine/internal/exec/sort"
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 )
@@ -136,19 +136,13 @@ func (e edge) findByPeers(s *slice, into []uint32) error {
 // findByValue walks forward from the previous row's edge, and searches only if it must go back.
 func (e edge) findByValue(s *slice, into []uint32) {
 	order := s.node.Order[0]
-	keys := s.column(s.Inputs.Place(order.Expr))
-	valueSign, nullSign := 1-2*mem.Bit(order.Descending), 1-2*mem.Bit(order.NullsFirst)
+	keys := []sort.Key{{Values: s.column(s.Inputs.Place(order.Expr)), Descending: order.Descending, NullsFirst: order.NullsFirst}}
+	bounds := make([]sort.Key, 1)
 	for from, to := range s.eachPartition {
-		at := from
+		at, row := from, 0
+		reached := func(position int) bool { return sort.Compare(keys, position, bounds, row) >= e.past }
 		for i := from; i < to; i++ {
-			bounds, row := e.offset.at(s, i)
-			reached := func(position int) bool {
-				sign := valueSign
-				if keys.IsNull(position) || bounds.IsNull(row) {
-					sign = nullSign
-				}
-				return sign*vector.Compare(keys, position, bounds, row) >= e.past
-			}
+			bounds[0].Values, row = e.offset.at(s, i)
 			if at > from && reached(at-1) {
 				at = from + stdsort.Search(at-from, func(n int) bool { return reached(from + n) })
 			}

@@ -1,0 +1,102 @@
+package engine_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/lakebook/lakebook/engine"
+	"github.com/lakebook/lakebook/engine/sqlerr"
+)
+
+// bigRows is some 60,000 rows that take several megabytes, made without being stored.
+const bigRows = `(SELECT n, MOD(n * 7919, 20011) k, CASE WHEN MOD(n, 3) > 0 THEN 1 ELSE MOD(n, 97) END skewed,
+	CASE WHEN MOD(n, 11) > 0 THEN 'text-' || MOD(n * 31, 30011) END s, n / 7 q, TO_BINARY_DOUBLE(n) / 3 f
+	FROM (SELECT a.n * 250 + b.n n FROM digits a, digits b))`
+
+func digitsSession(t *testing.T) *engine.Session {
+	db, err := engine.Open(engine.Options{Settings: engine.Settings{Workers: 2, BatchRows: 256}})
+	must(t, err)
+	session := db.NewSession()
+	t.Cleanup(func() { must(t, db.Close()) })
+	_, err = session.Execute(t.Context(), "CREATE TABLE digits AS SELECT LEVEL - 1 n FROM dual CONNECT BY LEVEL <= 250", nil)
+	must(t, err)
+	return session
+}
+
+func rowsInOrder(t *testing.T, session *engine.Session, query string) (rows []string, err error) {
+	_, err = session.Execute(t.Context(), strings.ReplaceAll(query, "BIG", bigRows), func(b *engine.Batch) error {
+		for row := range b.Len() {
+			var line []byte
+			for column := range b.Columns() {
+				line = append(b.AppendText(line, row, column), '|')
+			}
+			rows = append(rows, string(line))
+		}
+		return nil
+	})
+	return rows, err
+}
+
+const smallBudget = 1 << 20
+
+func TestSpillingChangesNoAnswer(t *testing.T) {
+	folder := t.TempDir()
+	session := digitsSession(t)
+	for name, c := range map[string]struct {
+		query     string
+		sameOrder bool
+	}{
+		"group":          {"SELECT s, COUNT(*), SUM(q), SUM(f), MAX(s), MEDIAN(n) FROM BIG GROUP BY s", false},
+		"distinct":       {"SELECT DISTINCT s, k FROM BIG", false},
+		"count distinct": {"SELECT COUNT(DISTINCT s), SUM(DISTINCT q), COUNT(*) FROM BIG", true},
+		"skewed groups":  {"SELECT skewed, COUNT(DISTINCT s || k), MIN(f) FROM BIG GROUP BY skewed", false},
+		"sort":           {"SELECT * FROM BIG ORDER BY s DESC, k", true},
+		"skewed sort":    {"SELECT n, s FROM BIG ORDER BY skewed", true},
+		"window":         {"SELECT n, SUM(f) OVER (PARTITION BY k ORDER BY n), LAG(s) OVER (PARTITION BY k ORDER BY n) FROM BIG", true},
+		"full join":      {"SELECT a.n, b.n, b.s FROM BIG a FULL JOIN BIG b ON a.s = b.s AND a.k < b.k", false},
+		"not in":         {"SELECT n FROM BIG WHERE s NOT IN (SELECT s || '0' FROM BIG)", false},
+		"in, with nulls": {"SELECT n, CASE WHEN s || '0' NOT IN (SELECT s FROM BIG) THEN 1 END FROM BIG", false},
+		"rollup":         {"SELECT skewed, MOD(k, 3), COUNT(DISTINCT s) FROM BIG GROUP BY ROLLUP (skewed, MOD(k, 3))", false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Setenv("TMPDIR", filepath.Join(folder, "missing"))
+			session.DB().SetMemoryLimit(1 << 30)
+			want, err := rowsInOrder(t, session, c.query)
+			must(t, err)
+			before, _ := session.DB().Memory()
+
+			session.DB().SetMemoryLimit(smallBudget)
+			if _, err := rowsInOrder(t, session, c.query); err == nil || !strings.Contains(err.Error(), "ORA-01652") {
+				t.Fatalf("with nowhere to spill, got %v", err)
+			}
+			t.Setenv("TMPDIR", folder)
+			got, err := rowsInOrder(t, session, c.query)
+			must(t, err)
+			if !c.sameOrder {
+				slices.Sort(got)
+				slices.Sort(want)
+			}
+			if !slices.Equal(got, want) {
+				t.Errorf("got %d rows, which differ from the %d made in memory", len(got), len(want))
+			}
+			left, err := os.ReadDir(folder)
+			if after, _ := session.DB().Memory(); err != nil || len(left) > 0 || after > before {
+				t.Errorf("left %v and %d bytes reserved (%v)", left, after-before, err)
+			}
+		})
+	}
+}
+
+func TestWhatCannotSpillFailsAlone(t *testing.T) {
+	session := digitsSession(t)
+	session.DB().SetMemoryLimit(smallBudget)
+	if _, err := rowsInOrder(t, session, "SELECT RANK() OVER (ORDER BY s) FROM BIG"); !sqlerr.Is(err, sqlerr.OutOfMemory) {
+		t.Errorf("got %v, want ORA-04036", err)
+	}
+	if rows, err := rowsInOrder(t, session, "SELECT COUNT(*) FROM BIG"); err != nil || rows[0] != "62500|" {
+		t.Errorf("the next statement gave %v, %v", rows, err)
+	}
+}
