@@ -23,14 +23,6 @@ func (d Decimal) Add(e Decimal) Decimal {
 	}
 	a, b := d.magnitude(), e.magnitude()
 	gap := int(d.exponent - e.exponent)
-	if d.negative == e.negative && 0 < gap && gap <= wordDigits && a.compare(&widePowersOfTen[DecimalDigits-1]) >= 0 {
-		// A long running total has no room for the last digits of what is added to it.
-		b.dropDigitsRounding(gap)
-		if b.add(&a); b.hasAtMost38Digits() {
-			return Decimal{b[1], b[0], d.exponent, d.negative}
-		}
-		b = e.magnitude()
-	}
 	zeros := gap
 	if gap > DecimalDigits {
 		// What is cut from e lies far below the last digit kept. It matters only as a borrow.

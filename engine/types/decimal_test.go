@@ -77,6 +77,33 @@ func FuzzDecimal(f *testing.F) {
 	f.Fuzz(func(t *testing.T, x, y string, scale int8) { checkAgainstApd(t, x, y, int(scale)) })
 }
 
+func TestTotalRoundsOnlyAtTheEnd(t *testing.T) {
+	random, exactly := rand.New(rand.NewPCG(4, 4)), apd.BaseContext.WithPrecision(200)
+	for range 300 {
+		var halves [2]Total
+		var want apd.Decimal
+		for range 50 {
+			d := NewDecimal(random.Int64N(2e9)-1e9+random.Int64N(2)*9e8, random.IntN(12)).Quo(NewDecimal(1+random.Int64N(30), 0))
+			halves[random.IntN(2)].Add(d)
+			_, _ = exactly.Add(&want, &want, d.Big())
+		}
+		if got := halves[0].Plus(halves[1]).Round(); got.Cmp(DecimalFromBig(&want)) != 0 {
+			t.Fatalf("got %s, want %s", got, &want)
+		}
+	}
+}
+
+func TestTotalOfFarApartNumbersKeepsTheLargest(t *testing.T) {
+	var total Total
+	for range 1000 {
+		total.Add(NewDecimal(9, -100))
+		total.Add(NewDecimal(1, 100))
+	}
+	if want := NewDecimal(9, -103); total.Round().Cmp(want) != 0 {
+		t.Errorf("got %s, want %s", total.Round(), want)
+	}
+}
+
 func TestParseDecimalRefuses(t *testing.T) {
 	for _, text := range []string{"", "-", ".", "1e", "e5", "1.2.3", "1 ", "0x10", "1e126", "1e99999999999999999999", "1" + strings.Repeat("0", 200)} {
 		if d, err := ParseDecimal(text); err == nil {
@@ -104,10 +131,11 @@ func TestDecimalArithmeticDoesNotAllocate(t *testing.T) {
 
 func BenchmarkDecimal(b *testing.B) {
 	x, y := NewDecimal(123456789, 2), NewDecimal(4567, 2)
-	long, other := x.Quo(y), y.Quo(x)
+	long, other, total := x.Quo(y), y.Quo(x), Total{}
 	for name, operation := range map[string]func() Decimal{
 		"add":         func() Decimal { return x.Add(y) },
 		"add long":    func() Decimal { return long.Add(other) },
+		"total":       func() Decimal { total.Add(long); total.Add(other); return long },
 		"times":       func() Decimal { return x.Mul(y) },
 		"times long":  func() Decimal { return long.Mul(y) },
 		"divide":      func() Decimal { return x.Quo(y) },

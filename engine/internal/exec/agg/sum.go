@@ -55,29 +55,12 @@ func (s *floatSum) read(ids []uint32, into *Measured) {
 	}
 }
 
-// WideSum adds decimals of any size. It keeps their first decimals apart from the rest, so
-// that adding quotients rounds nothing, and gives the same digits in any order.
-type WideSum struct{ coarse, fine types.Decimal }
-
-// Add returns s + d.
-func (s WideSum) Add(d types.Decimal) WideSum {
-	const coarseDecimals = 15
-	coarse := d.Trunc(coarseDecimals)
-	return WideSum{s.coarse.Add(coarse), s.fine.Add(d.Sub(coarse))}
-}
-
-// Plus returns s + t.
-func (s WideSum) Plus(t WideSum) WideSum { return WideSum{s.coarse.Add(t.coarse), s.fine.Add(t.fine)} }
-
-// Round returns the sum to 38 digits.
-func (s WideSum) Round() types.Decimal { return s.coarse.Add(s.fine) }
-
 // exactSum adds in int64, and carries what overflows into decimals.
 type exactSum struct {
 	arg     *argument
 	scale   int
 	sums    []int64
-	carries []WideSum // Nil until there is one.
+	carries []types.Total // Nil until there is one.
 	scratch vector.Vector
 }
 
@@ -89,10 +72,13 @@ func (s *exactSum) grow(groups int) {
 	}
 }
 
-func (s *exactSum) carry(id uint32, d types.Decimal) {
+// wide returns the carries, which it makes if there are none.
+func (s *exactSum) wide() []types.Total {
 	s.carries = mem.ZeroExtend(s.carries, len(s.sums))
-	s.carries[id] = s.carries[id].Add(d)
+	return s.carries
 }
+
+func (s *exactSum) carry(id uint32, d types.Decimal) { s.wide()[id].Add(d) }
 
 func (s *exactSum) update(ids []uint32, _ int) { s.add(ids, s.arg.summands()) }
 
@@ -102,8 +88,9 @@ func (s *exactSum) add(ids []uint32, v *vector.Vector) {
 	}
 	aligned := v.AtScale(s.scale, &s.scratch)
 	if aligned == nil {
+		carries := s.wide()
 		for i, id := range orFirstGroup(ids, v.Len()) {
-			s.carry(id, v.Decimal(i))
+			carries[id].Add(v.Decimal(i))
 		}
 		return
 	}
@@ -159,9 +146,9 @@ func (s *exactSum) merge(ids []uint32, other state, first int) {
 	o := other.(*exactSum)
 	s.add(ids, &vector.Vector{Ints: o.sums[first:][:len(ids)], Scale: o.scale})
 	if o.carries != nil {
+		carries := s.wide()
 		for i, id := range ids {
-			s.carry(id, o.carries[first+i].coarse)
-			s.carry(id, o.carries[first+i].fine)
+			carries[id] = carries[id].Plus(o.carries[first+i])
 		}
 	}
 }
@@ -173,6 +160,6 @@ func (s *exactSum) read(ids []uint32, into *Measured) {
 	}
 	into.Values.Reset(vector.Ints)
 	for _, id := range ids {
-		into.Values.AppendDecimal(s.carries[id].Add(types.NewDecimal(s.sums[id], s.scale)).Round())
+		into.Values.AppendDecimal(s.carries[id].Plus(types.TotalOf(types.NewDecimal(s.sums[id], s.scale))).Round())
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/simd"
 	"github.com/lakebook/lakebook/engine/internal/vector"
+	"github.com/lakebook/lakebook/engine/types"
 )
 
 // measure accumulates a measure over each frame.
@@ -59,8 +60,8 @@ func (f frames) sumExact(v *vector.Vector, out *vector.Vector) {
 		}
 	}
 	out.Reset(vector.Ints)
-	slide(f, v, agg.WideSum{}, func(i int) agg.WideSum { return agg.WideSum{}.Add(v.Decimal(i)) }, agg.WideSum.Plus,
-		func(sum agg.WideSum) { out.AppendDecimal(sum.Round()) })
+	slide(f, v, types.Total{}, func(i int) types.Total { return types.TotalOf(v.Decimal(i)) }, types.Total.Plus,
+		func(sum types.Total) { out.AppendDecimal(sum.Round()) })
 }
 
 func (f frames) sumFloats(args []*vector.Vector, into *agg.Measured) {
