@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"github.com/lakebook/lakebook/internal/cli"
+	_ "github.com/lakebook/lakebook/internal/heap"
 )
 
 func main() { os.Exit(cli.Main(os.Args[1:])) }

@@ -1,0 +1,28 @@
+package heap
+
+import "syscall"
+
+// growWithHugePages leaves size bytes of advised garbage, and reports whether it did.
+func growWithHugePages(size int) bool {
+	if hugePageMode() != "always [madvise] never\n" {
+		return false
+	}
+	// The runtime dies if it is refused memory, so find out first.
+	trial, err := syscall.Mmap(-1, 0, 2*size, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
+	if err != nil || syscall.Munmap(trial) != nil {
+		return false
+	}
+	_ = syscall.Madvise(make([]byte, size), syscall.MADV_HUGEPAGE) // It is only advice.
+	return true
+}
+
+func hugePageMode() string {
+	fd, err := syscall.Open("/sys/kernel/mm/transparent_hugepage/enabled", syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = syscall.Close(fd) }()
+	var text [64]byte
+	n, _ := syscall.Read(fd, text[:])
+	return string(text[:max(n, 0)])
+}
