@@ -50,8 +50,12 @@ func (g *generator) hint(s scope) string {
 
 func (g *generator) grouped(outer []column, kinds []kind) string {
 	from, s := g.source(outer)
+	count := g.IntN(3)
+	if g.dialect == Portable && len(outer) > 0 {
+		count = max(count, 1) // Inside a correlated union, DuckDB loses the row of a total over nothing.
+	}
 	var keys []column
-	for _, i := range g.Perm(len(s.own))[:min(g.IntN(3), len(s.own))] {
+	for _, i := range g.Perm(len(s.own))[:min(count, len(s.own))] {
 		keys = append(keys, s.own[i])
 	}
 	if len(keys) == 0 {

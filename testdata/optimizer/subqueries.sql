@@ -107,3 +107,12 @@ SELECT name, (SELECT SUM(LEVEL) FROM dual CONNECT BY LEVEL <= t.id) total FROM t
 --> blue | 3
 --> green | 6
 --> grey | 10
+
+-- A total has its one row even for a NULL outer value.
+SELECT name, (SELECT COUNT(*) FROM (SELECT id FROM players WHERE team = t.id UNION SELECT SUM(pay) FROM players WHERE pay > t.budget)) n
+FROM teams t ORDER BY id;
+--> NAME | N
+--> red | 3
+--> blue | 3
+--> green | 2
+--> grey | 1
