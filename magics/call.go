@@ -83,13 +83,14 @@ func (c *call) run(step source) (answer render.Answer, err error) {
 // show runs a statement, and answers with its rows or its message.
 func (c *call) show(sql source) (render.Answer, error) {
 	table := &render.Table{}
-	rows := table.Collect(cmp.Or(c.rowLimit, defaultRowLimit))
+	limit := cmp.Or(c.rowLimit, defaultRowLimit)
+	rows := table.Collect(limit)
 	if c.drain {
-		rows = nil
+		rows, limit = nil, 0
 	} else if c.frontend.Rows != nil && (c.rowLimit == 0 || c.rowLimit == allRows) {
-		rows = c.frontend.Rows
+		rows, limit = c.frontend.Rows, 0
 	}
-	result, err := c.execute(sql, rows)
+	result, err := c.executeSome(sql, limit, rows)
 	if err != nil {
 		return render.Answer{}, err
 	}
@@ -103,7 +104,7 @@ func (c *call) show(sql source) (render.Answer, error) {
 // fetch returns the first rows of a query.
 func (c *call) fetch(query source, limit int) (*render.Table, error) {
 	table := &render.Table{}
-	result, err := c.execute(query, table.Collect(limit))
+	result, err := c.executeSome(query, limit, table.Collect(limit))
 	if err != nil {
 		return nil, err
 	}
@@ -112,6 +113,12 @@ func (c *call) fetch(query source, limit int) (*render.Table, error) {
 }
 
 func (c *call) execute(sql source, rows engine.RowFunc) (*engine.Result, error) {
+	return c.executeSome(sql, 0, rows)
+}
+
+// executeSome tells the engine that rows will stop after a limit, so that it reads little ahead.
+func (c *call) executeSome(sql source, limit int, rows engine.RowFunc) (*engine.Result, error) {
+	c.session.RowsWanted = int64(limit)
 	result, err := c.session.Execute(c.ctx, sql.String(), rows)
 	if err != nil {
 		return nil, sql.place(err)

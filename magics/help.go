@@ -42,7 +42,7 @@ func RoutineHelp(name string) string {
 	var members []string
 	for _, routine := range engine.Routines() {
 		if strings.EqualFold(routine.Name, name) {
-			return routine.Signature + "\n\n" + routine.Help
+			return routine.Signature + "\n\n" + routine.Help + example(routine.Example)
 		}
 		if strings.HasPrefix(routine.Name, strings.ToUpper(name)+".") {
 			members = append(members, routine.Name)
@@ -92,9 +92,16 @@ func (m *magic) synopsis() string {
 }
 
 func (m *magic) help() string {
-	text := m.synopsis() + "\n\n" + m.summary + ".\n"
+	text := m.synopsis() + "\n\n" + m.summary + "."
 	if options, _ := m.prepare(); options.HasFlags() {
-		text += "\n" + strings.ReplaceAll(options.FlagUsages(), "      --", "  --")
+		text += "\n\n" + strings.TrimSuffix(strings.ReplaceAll(options.FlagUsages(), "      --", "  --"), "\n")
 	}
-	return text + "\nExample:\n  " + strings.ReplaceAll(m.example, "\n", "\n  ")
+	return text + example(m.example)
+}
+
+func example(lines string) string {
+	if lines == "" {
+		return ""
+	}
+	return "\n\nExample:\n  " + strings.ReplaceAll(lines, "\n", "\n  ")
 }

@@ -2,9 +2,12 @@ package magics
 
 import (
 	"math"
+	"os"
+	"runtime/debug"
 	"strconv"
 	"strings"
 
+	"github.com/lakebook/lakebook/engine"
 	"github.com/lakebook/lakebook/engine/sqlerr"
 	"github.com/lakebook/lakebook/render"
 )
@@ -30,8 +33,18 @@ func (c *call) memory() (render.Answer, error) {
 		return render.Answer{}, sqlerr.New(badOption, "%s is not a size of at least 1MB", size).WithHint("Write it as 512MB or 2GB.")
 	}
 	db.SetMemoryLimit(bytes)
+	limitHeap(db)
 	_, limit := db.Memory()
 	return render.Answer{Message: "The memory limit is " + render.Bytes(limit) + ".", Volatile: !ok}, nil
+}
+
+// limitHeap keeps the process near the database's budget. The engine counts only live memory,
+// and left alone the collector lets garbage grow to as much again.
+func limitHeap(db *engine.DB) {
+	const unbudgeted = 64 << 20 // Stacks, buffers and small objects.
+	if _, limit := db.Memory(); os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(limit + limit/4 + unbudgeted)
+	}
 }
 
 // parseSize reads a size of at least 1MB, such as 1.5GB. Units are binary, as Oracle's are.

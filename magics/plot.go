@@ -168,7 +168,7 @@ func emptyColumns(described []engine.Column) (columns []chart.Column) {
 // readColumns returns a query's first rows: of the wanted columns only, if any are named.
 func (c *call) readColumns(query source, limit int, wanted ...string) (columns []chart.Column, more bool, err error) {
 	var text []byte
-	result, err := c.execute(query, func(batch *engine.Batch) error {
+	result, err := c.executeSome(query, limit, func(batch *engine.Batch) error {
 		if columns == nil {
 			columns = emptyColumns(batch.Columns())
 		}

@@ -40,7 +40,7 @@ func (c *call) profile() (render.Answer, error) {
 	if err != nil {
 		return render.Answer{}, err
 	}
-	table := render.NewListing("COLUMN_NAME", "DATA_TYPE", "NULLS", "DISTINCT_VALUES", "MIN", "MAX", "MEAN", "HISTOGRAM").Numeric(2, 3, 6)
+	table := render.NewListing("COLUMN_NAME", "DATA_TYPE", "NULLS", "DISTINCT", "HISTOGRAM", "MEAN", "MIN", "MAX").Numeric(2, 3, 5)
 	var rows int64
 	for some := range slices.Chunk(columns, profiledAtOnce) {
 		if rows, err = c.profileColumns(subject, some, table); err != nil {
@@ -97,7 +97,7 @@ func (c *call) profileColumns(subject source, columns []engine.Column, table *re
 			mean = significant(value)
 		}
 		table.Add(column.Name, column.Type.String(), first.text(at[i].nulls), second.text(at[i].distinct),
-			abridged(first.text(at[i].min)), abridged(first.text(at[i].max)), mean, second.sparkline(bins[i]))
+			second.sparkline(bins[i]), mean, abridged(first.text(at[i].min)), abridged(first.text(at[i].max)))
 	}
 	return rows, nil
 }

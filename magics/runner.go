@@ -42,11 +42,13 @@ type Runner struct {
 }
 
 // Open starts a runner on the durable database in dir, or on a temporary one if dir is "".
+// A process should have one, since the heap's limit follows its memory budget.
 func Open(dir string) (*Runner, error) {
 	db, err := engine.Open(engine.Options{Dir: dir})
 	if err != nil {
 		return nil, err
 	}
+	limitHeap(db)
 	return &Runner{session: db.NewSession()}, nil
 }
 

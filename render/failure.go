@@ -19,20 +19,21 @@ type Failure struct {
 	Source    string        // The line that holds the fault; "" if it must not be shown.
 }
 
-// Error gives the lines of the failure without colour.
+// Error gives the lines of the failure as plain text.
 func (f *Failure) Error() string { return strings.Join(f.Lines(false), "\n") }
 
 func (f *Failure) Unwrap() error { return f.Err }
 
 // Lines gives the number and message, the place, and the way out.
-func (f *Failure) Lines(colored bool) []string {
-	red := func(text string) string {
-		if colored {
-			return "\x1b[1;31m" + text + "\x1b[0m"
+// The emphasis is bold, since red cannot be read on a dark theme's red background.
+func (f *Failure) Lines(emphasis bool) []string {
+	bold := func(text string) string {
+		if emphasis {
+			return "\x1b[1m" + text + "\x1b[0m"
 		}
 		return text
 	}
-	lines := []string{red(f.Err.Code.String()+":") + " " + printableLines(f.Err.Message)}
+	lines := []string{bold(f.Err.Code.String()+":") + " " + printableLines(f.Err.Message)}
 	var place []string
 	for i, n := range []int{f.Statement, f.Line, f.Column} {
 		if n > 0 {
@@ -45,7 +46,7 @@ func (f *Failure) Lines(colored bool) []string {
 	if f.Source != "" && f.Column > 0 {
 		before, fault, after := f.excerpt()
 		lines = append(lines, "    "+before+fault+after,
-			string(pad(nil, 4+width([]byte(before))))+red(strings.Repeat("^", max(1, width([]byte(fault))))))
+			string(pad(nil, 4+width([]byte(before))))+bold(strings.Repeat("^", max(1, width([]byte(fault))))))
 	}
 	if f.Err.Hint != "" {
 		lines = append(lines, printableLines(f.Err.Hint))

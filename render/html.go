@@ -14,7 +14,7 @@ const (
 
 	typeLabel     = `<br><span class="lakebook-type" style="font-weight:normal;font-size:85%%;opacity:0.6">%s</span>`
 	nullCell      = `<td class="lakebook-null" style="text-align:%s;font-style:italic;opacity:0.5">NULL</td>`
-	longTextRunes = 60 // Longer text wraps.
+	longTextRunes = 80 // Longer text wraps.
 )
 
 func (t *Table) writeHTML(out *strings.Builder) {

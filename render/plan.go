@@ -53,33 +53,30 @@ func timeBarsText(steps []engine.Step, shares []float64) string {
 }
 
 func timeBarsHTML(plan *engine.Plan, shares []float64) string {
-	const barPixels, left, right = 160, "text-align:left;white-space:pre", "text-align:right;white-space:pre"
+	const barPixels, left, right = 120, "text-align:left;white-space:pre", "text-align:right;white-space:pre"
 	var out strings.Builder
 	out.WriteString(element("div", "margin:0 0 2px;"+quiet, Timing(plan.Stats)+". Steps' times are summed over workers."))
 	out.WriteString(`<div style="overflow:auto"><table style="margin:0 0 6px;table-layout:auto"><thead><tr>` +
-		element("th", right, "Id") + element("th", left, "Operation"))
-	for _, heading := range []string{"Estimated rows", "Actual rows", "Files", "Read", "Requests", "Time"} {
+		element("th", right, "Id") + element("th", left, "Operation") + element("th", left, "Share of the time"))
+	for _, heading := range []string{"Time", "Rows", "Estimate", "Files", "Read", "Requests"} {
 		out.WriteString(element("th", right, heading))
 	}
-	out.WriteString(element("th", left, "Share of the time") + "</tr></thead><tbody>")
+	out.WriteString("</tr></thead><tbody>")
 	for i, step := range plan.Steps {
 		fmt.Fprintf(&out, "\n"+`<tr title="%s">`, escape(strings.Join(step.Predicates, "\n")))
 		out.WriteString(element("td", right, fmt.Sprint(step.ID)) + element("td", left+";font-family:monospace", stepName(step)))
+		// The bar uses nothing that an untrusted notebook strips.
+		fmt.Fprintf(&out, `<td style="%s"><span style="display:inline-block;width:%.0fpx;height:10px;background-color:%s"></span> %.0f%%</td>`,
+			left, shares[i]*barPixels, barColor, 100*shares[i])
 		var files, read, requests string
 		if step.Files > 0 || step.Requests > 0 {
 			files, read, requests = fmt.Sprint(step.Files), Bytes(step.Bytes), fmt.Sprint(step.Requests)
 		}
-		for _, figure := range []string{fmt.Sprintf("%.0f", step.EstimatedRows), fmt.Sprint(step.Rows), files, read, requests, milliseconds(step.Time)} {
+		for _, figure := range []string{milliseconds(step.Time), fmt.Sprint(step.Rows), fmt.Sprintf("%.0f", step.EstimatedRows), files, read, requests} {
 			out.WriteString(element("td", right, figure))
 		}
-		fmt.Fprintf(&out, `<td style="%s">%s %.0f%%</td></tr>`, left, block(int(shares[i]*barPixels+0.5), 10, 0), 100*shares[i])
+		out.WriteString("</tr>")
 	}
 	out.WriteString(tableClosing)
 	return out.String()
-}
-
-// block draws a bar with nothing that an untrusted notebook strips.
-func block(width, height, margin int) string {
-	return fmt.Sprintf(`<span style="display:inline-block;width:%dpx;height:%dpx;margin-right:%dpx;background-color:%s"></span>`,
-		width, height, margin, barColor)
 }

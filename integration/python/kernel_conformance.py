@@ -12,7 +12,7 @@ ENDLESS = """WITH n AS (SELECT LEVEL i FROM dual CONNECT BY LEVEL <= 20000)
 SELECT COUNT(*) FROM n a, n b, n c WHERE MOD(a.i * b.i, 7) + c.i < 0"""
 
 
-class Conformance(jupyter_kernel_test.KernelTests, jupyter_kernel_test.IopubWelcomeTests):
+class Conformance(jupyter_kernel_test.KernelTests):
     kernel_name = "lakebook"
     language_name = "sql"
     file_extension = ".sql"
@@ -28,6 +28,10 @@ class Conformance(jupyter_kernel_test.KernelTests, jupyter_kernel_test.IopubWelc
     code_history_pattern = "SELECT 2*"
     supported_history_operations = ("tail", "range", "search")
     code_inspect_sample = "%ctas"
+
+
+class Welcome(jupyter_kernel_test.IopubWelcomeTests):
+    kernel_name = "lakebook"
     support_iopub_welcome = True
 
 
