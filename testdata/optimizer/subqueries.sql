@@ -69,6 +69,8 @@ SELECT name, (SELECT pay FROM players WHERE team = t.id) pay FROM teams t WHERE 
 --> grey | NULL
 SELECT name, (SELECT pay FROM players WHERE team = t.id) pay FROM teams t;
 --> ORA-01427: single-row subquery returns more than one row
+--> Use IN, an aggregate such as MAX, or a condition that leaves one row.
+--> at: SELECT pay FROM players WHERE team = t.id
 
 -- Limits, ROWNUM, windows and unions count within each outer row.
 SELECT name, v.id FROM teams t OUTER APPLY (SELECT id FROM players WHERE team = t.id ORDER BY pay DESC NULLS LAST FETCH FIRST 1 ROWS ONLY) v ORDER BY t.id;

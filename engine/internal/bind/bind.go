@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/lakebook/lakebook/engine/internal/eval"
@@ -112,6 +113,9 @@ func (b *binder) inStoredText(at sqlerr.Span, stored string, bind func() error) 
 	placed.Span = at
 	return &placed
 }
+
+// place is where to report an error that the text at a span causes at run time.
+func (b *binder) place(at sqlerr.Span) sqlerr.Span { return cmp.Or(b.cause, at) }
 
 func (b *binder) valueAs(e syntax.Expr, t types.Type) (types.Value, error) {
 	bound, err := b.constantClause().expr(e)

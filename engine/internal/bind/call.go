@@ -31,13 +31,12 @@ func (c *clause) call(e *syntax.Call) (plan.Expr, error) {
 		return nil, sqlerr.At(e.At, missingExpression, "JSON_TABLE gives rows, so it belongs in FROM")
 	case name == "SYS_CONNECT_BY_PATH":
 		return c.pathFunction(e)
+	case d.Class == function.SyntaxClass:
+		return c.guarding(e.At, func() (plan.Expr, error) { return c.conditional(name, e) })
 	}
 	args, err := c.exprs(append(argumentsOf(e), e.OnError)...)
 	if err != nil {
 		return nil, err
-	}
-	if d.Class == function.SyntaxClass {
-		return c.conditional(name, args, e.At)
 	}
 	call := function.Call{Name: name, Default: e.OnError != nil}
 	if e.JSON != nil {

@@ -88,7 +88,12 @@ func (b *binder) caseAs(t types.Type, whens []plan.When, otherwise plan.Expr, at
 
 // conditional turns a function that chooses among its arguments into a CASE, so that only the
 // chosen one is evaluated.
-func (c *clause) conditional(name string, args []plan.Expr, at sqlerr.Span) (plan.Expr, error) {
+func (c *clause) conditional(name string, e *syntax.Call) (plan.Expr, error) {
+	args, err := c.exprs(argumentsOf(e)...)
+	if err != nil {
+		return nil, err
+	}
+	at := e.At
 	switch name {
 	case "DECODE":
 		return c.decode(args, at)

@@ -33,8 +33,9 @@ func (h *hierarchy) assemble() (plan.Node, []condition, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	if series, ok := h.asSeries(source); ok {
-		return series, where, nil
+	if op, bound, ok := h.onlyCounts(); ok {
+		series, err := h.count(source, op, bound)
+		return series, where, err
 	}
 	w := &walk{
 		hierarchy: h, lowering: h.block.lowering(h.block.written.ConnectBy.Condition.Span()),
@@ -65,29 +66,6 @@ func (h *hierarchy) joinSource() (plan.Node, []condition, error) {
 	eachConditionExpr(joins, toSource.apply)
 	node, joins, err := h.block.from.joinAll(joins)
 	return filterBy(node, joins), rest, err
-}
-
-// asSeries recognises FROM dual CONNECT BY LEVEL <= n, which only counts.
-func (h *hierarchy) asSeries(source plan.Node) (plan.Node, bool) {
-	if !h.isOverOneRow() || len(h.startWith) > 0 || len(h.connectBy) != 1 || len(h.inherited) > 0 || h.isLeaf != nil || h.isCycle != nil {
-		return nil, false
-	}
-	count, ok := upperBound(h.connectBy[0].expr, h.level)
-	if !ok || h.connectBy[0].expr.(*plan.Compare).Op == plan.Equal {
-		return nil, false
-	}
-	var node plan.Node = &plan.Scan{Table: newSeries(max(count, 1)), Columns: []*plan.Column{h.level}, Positions: []int{0}}
-	outputs := passOn(node.Output())
-	if values, isDual := source.(*plan.Values); isDual && !slices.ContainsFunc(values.Tuples[0], plan.IsVolatile) {
-		for i, f := range h.fields {
-			outputs = append(outputs, plan.Assignment{Column: f.column, Expr: values.Tuples[0][i]})
-		}
-		return &plan.Project{Input: node, Assignments: outputs}, true
-	}
-	for i, f := range h.fields {
-		outputs = append(outputs, plan.Assignment{Column: f.column, Expr: h.source[i].column})
-	}
-	return &plan.Project{Input: &plan.Join{Left: node, Right: source}, Assignments: outputs}, true
 }
 
 // addRank gives each candidate its place by keys, and returns that column of the hierarchy.
@@ -248,6 +226,9 @@ func (w *walk) finish(node plan.Node) plan.Node {
 		next := windowCall("LEAD", w.level)
 		node = &plan.Window{Input: node, Order: order(), Calls: []plan.WindowCall{next}}
 		add(w.isLeaf, choose(&plan.Compare{Op: plan.Greater, Left: next.Column, Right: w.level}, integer(0), integer(1)))
+	}
+	if _, bare := node.(*plan.Recursive); bare && w.order == w.level {
+		return node // Its rounds are the levels.
 	}
 	return &plan.Sort{Input: node, Keys: order()}
 }

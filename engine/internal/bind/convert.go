@@ -41,10 +41,7 @@ func (b *binder) resolve(at sqlerr.Span, call function.Call, args []plan.Expr) (
 }
 
 func (b *binder) invoke(at sqlerr.Span, fn *function.Scalar, args ...plan.Expr) plan.Expr {
-	if b.cause != (sqlerr.Span{}) {
-		at = b.cause
-	}
-	return &plan.Call{Fn: fn, Args: args, Span: at}
+	return &plan.Call{Fn: fn, Args: args, Span: b.place(at)}
 }
 
 // convert applies the implicit conversion to t's kind, if one is needed.

@@ -62,7 +62,7 @@ func (c *clause) expr(e syntax.Expr) (plan.Expr, error) {
 	case *syntax.Binary:
 		return c.binary(e)
 	case *syntax.Case:
-		return c.caseExpr(e)
+		return c.guarding(e.At, func() (plan.Expr, error) { return c.caseExpr(e) })
 	case *syntax.Cast:
 		return c.cast(e)
 	case *syntax.Call:
@@ -110,7 +110,7 @@ func (c *clause) subquery(kind plan.JoinKind, q *syntax.Query) (*plan.Join, []pl
 	if err != nil {
 		return nil, nil, err
 	}
-	join := &plan.Join{Kind: kind, Right: r.node, Dependent: true}
+	join := &plan.Join{Kind: kind, Right: r.node, Dependent: true, Span: c.place(q.At)}
 	if kind == plan.Mark {
 		join.Mark = newColumn("SUBQUERY", types.Of(types.Boolean))
 	}

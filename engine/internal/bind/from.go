@@ -121,9 +121,11 @@ func isDual(name syntax.ObjectName) bool {
 	return name.Name == "DUAL" && (name.Schema == "" || name.Schema == "SYS")
 }
 
+const dualValue = "X"
+
 func dual() *relation {
 	dummy := newColumn("DUMMY", types.Type{Kind: types.Varchar, Length: 1})
-	values := &plan.Values{Columns: []*plan.Column{dummy}, Tuples: [][]plan.Expr{{text("X")}}}
+	values := &plan.Values{Columns: []*plan.Column{dummy}, Tuples: [][]plan.Expr{{text(dualValue)}}}
 	return &relation{values, []field{{name: dummy.Name, column: dummy}}}
 }
 

@@ -108,15 +108,7 @@ func (h *hierarchy) rowNumber(at sqlerr.Span) (plan.Expr, error) {
 
 func (h *hierarchy) isOverOneRow() bool {
 	from := h.block.from
-	if len(from) != 1 {
-		return len(from) == 0
-	}
-	node := from[0].node
-	for project, ok := node.(*plan.Project); ok; project, ok = node.(*plan.Project) {
-		node = project.Input
-	}
-	values, ok := node.(*plan.Values)
-	return ok && len(values.Tuples) == 1
+	return len(from) == 0 || len(from) == 1 && hasOneRow(from[0].node)
 }
 
 func needsHierarchy(at sqlerr.Span, what string) error {

@@ -18,7 +18,7 @@ type condition struct {
 }
 
 func (c condition) isTrue() bool {
-	constant, ok := c.expr.(*plan.Const)
+	constant, ok := fold(c.expr).(*plan.Const)
 	return ok && constant.Value.IsTrue()
 }
 
@@ -116,17 +116,22 @@ func (k *block) applyWhere(node plan.Node, where []condition) (plan.Node, error)
 	return numbered, nil
 }
 
+// testOf recognises a comparison of a column, and gives it with the column on the left.
+func testOf(e plan.Expr, column *plan.Column) (op plan.CompareOp, other plan.Expr, ok bool) {
+	test, ok := e.(*plan.Compare)
+	switch {
+	case !ok:
+		return 0, nil, false
+	case test.Right == plan.Expr(column):
+		return test.Op.Mirror(), test.Left, true
+	}
+	return test.Op, test.Right, test.Left == plan.Expr(column)
+}
+
 // upperBound recognises a test that a counter from 1 passes until it exceeds a constant.
 func upperBound(e plan.Expr, counter *plan.Column) (most int64, ok bool) {
-	test, ok := e.(*plan.Compare)
+	op, right, ok := testOf(e, counter)
 	if !ok {
-		return 0, false
-	}
-	op, left, right := test.Op, test.Left, test.Right
-	if right == plan.Expr(counter) {
-		op, left, right = op.Mirror(), right, left
-	}
-	if left != plan.Expr(counter) {
 		return 0, false
 	}
 	bound, ok := fold(right).(*plan.Const)

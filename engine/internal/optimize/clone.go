@@ -85,7 +85,7 @@ func (c cloner) shape(n plan.Node) plan.Node {
 			Input: c.node(n.Input), Partition: slices.Clone(n.Partition), Order: slices.Clone(n.Order), Calls: mapped(n.Calls, c.windowCall),
 		}
 	case *plan.Join:
-		copied := &plan.Join{Kind: n.Kind, Left: c.node(n.Left), Right: c.node(n.Right), On: slices.Clone(n.On), Test: n.Test, Dependent: n.Dependent}
+		copied := &plan.Join{Kind: n.Kind, Left: c.node(n.Left), Right: c.node(n.Right), On: slices.Clone(n.On), Test: n.Test, Dependent: n.Dependent, Span: n.Span}
 		if n.Mark != nil {
 			copied.Mark = c.column(n.Mark)
 		}

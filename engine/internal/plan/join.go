@@ -1,6 +1,9 @@
 package plan
 
-import "github.com/lakebook/lakebook/engine/internal/source"
+import (
+	"github.com/lakebook/lakebook/engine/internal/source"
+	"github.com/lakebook/lakebook/engine/sqlerr"
+)
 
 // JoinKind says which rows a join gives.
 type JoinKind uint8
@@ -37,6 +40,8 @@ type Join struct {
 	// subquery, or LATERAL. The optimizer removes every such use, even with its rewrites
 	// off, and clears this.
 	Dependent bool
+
+	Span sqlerr.Span // Of the subquery, for a Single's error.
 
 	// The optimizer's:
 	Keys    []JoinKey     // Taken out of On.

@@ -160,7 +160,7 @@ func (p *parser) jsonColumn() JSONColumn {
 	switch p.token().keyword() {
 	case "JSON":
 		column.Kind, column.Type = JSONQueryColumn, p.dataType()
-	case ",", ")", "PATH", "EXISTS", "FORMAT":
+	case ",", ")", "PATH", "EXISTS", "FORMAT", "DEFAULT", "NULL", "ERROR":
 	default:
 		column.Type = p.dataType()
 	}

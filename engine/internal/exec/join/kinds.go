@@ -21,7 +21,8 @@ func (p *Prober) accept(c pairs) error {
 	case plan.Single:
 		for _, row := range c.left {
 			if p.marks[row] == eval.True {
-				return sqlerr.New(sqlerr.TooManyRows, "single-row subquery returns more than one row")
+				return sqlerr.At(p.node.Span, sqlerr.TooManyRows, "single-row subquery returns more than one row").
+					WithHint("Use IN, an aggregate such as MAX, or a condition that leaves one row.")
 			}
 			p.marks[row] = eval.True
 		}

@@ -1,0 +1,110 @@
+-- GROUP BY, grouping sets and the ordered aggregates.
+CREATE TABLE emp AS SELECT * FROM (VALUES
+  (1, 'Ada', NULL, 10, 500, DATE '2020-01-01'), (2, 'Bo', 1, 20, 300, DATE '2020-01-03'),
+  (3, 'Cy', 1, 10, 300, DATE '2020-01-04'), (4, 'Di', 2, 20, 100, DATE '2020-02-01'),
+  (5, 'Ed', 2, 20, NULL, DATE '2020-02-01'), (6, 'Flo', 4, NULL, 200, NULL)
+) v (id, name, boss, dept, pay, hired);
+--> Table created.
+
+SELECT dept, COUNT(*), COUNT(pay), COUNT(DISTINCT boss), SUM(pay) / COUNT(*) share FROM emp WHERE id <> 4 GROUP BY dept ORDER BY dept;
+--> DEPT | COUNT(*) | COUNT(PAY) | COUNT(DISTINCTBOSS) | SHARE
+--> 10 | 2 | 2 | 1 | 400
+--> 20 | 2 | 1 | 2 | 150
+--> NULL | 1 | 1 | 1 | 200
+SELECT COUNT(*), SUM(pay), 'none' FROM emp WHERE id < 0;
+--> COUNT(*) | SUM(PAY) | 'NONE'
+--> 0 | NULL | none
+SELECT COUNT(*) FROM emp HAVING MAX(pay) > 1000;
+--> COUNT(*)
+SELECT MOD(id, 2) + 1 side, MAX(name) FROM emp GROUP BY MOD(id, 2) ORDER BY SUM(pay);
+--> SIDE | MAX(NAME)
+--> 1 | Flo
+--> 2 | Ed
+SELECT MAX(COUNT(*)) largest, MIN(SUM(pay)) cheapest FROM emp GROUP BY dept;
+--> LARGEST | CHEAPEST
+--> 3 | 200
+SELECT name, SUM(pay) FROM emp GROUP BY dept;
+--> ORA-00979: NAME: not a GROUP BY expression
+--> Add it to GROUP BY, or put it inside an aggregate such as MAX.
+--> at: name
+
+-- Aliases and positions. The position of an aggregate is only a constant, as it is in Oracle.
+SELECT TRUNC(hired, 'MM') month, SUM(pay) total FROM emp GROUP BY month HAVING total > 150 ORDER BY 1;
+--> MONTH | TOTAL
+--> 2020-01-01 00:00:00 | 1100
+--> NULL | 200
+SELECT dept, COUNT(*) FROM emp GROUP BY 1 ORDER BY 2 DESC;
+--> DEPT | COUNT(*)
+--> 20 | 3
+--> 10 | 2
+--> NULL | 1
+SELECT COUNT(*) FROM emp GROUP BY 1;
+--> COUNT(*)
+--> 6
+SELECT dept, pay > 200 high, COUNT(*) FROM emp WHERE id < 5 GROUP BY ALL ORDER BY 1, 2;
+--> DEPT | HIGH | COUNT(*)
+--> 10 | TRUE | 2
+--> 20 | FALSE | 1
+--> 20 | TRUE | 1
+
+-- With no ORDER BY, each subtotal follows its details. GROUPING tells a total from a NULL key.
+SELECT dept, boss, SUM(pay), GROUPING(dept) g, GROUPING_ID(dept, boss) id FROM emp GROUP BY ROLLUP (dept, boss);
+--> DEPT | BOSS | SUM(PAY) | G | ID
+--> 10 | 1 | 300 | 0 | 0
+--> 10 | NULL | 500 | 0 | 0
+--> 10 | NULL | 800 | 0 | 1
+--> 20 | 1 | 300 | 0 | 0
+--> 20 | 2 | 100 | 0 | 0
+--> 20 | NULL | 400 | 0 | 1
+--> NULL | 4 | 200 | 0 | 0
+--> NULL | NULL | 200 | 0 | 1
+--> NULL | NULL | 1400 | 1 | 3
+SELECT dept, boss, COUNT(*), MAX(dept) FROM emp WHERE boss < 3 GROUP BY CUBE (dept, boss) HAVING GROUPING_ID(dept, boss) > 0 ORDER BY 1, 2;
+--> DEPT | BOSS | COUNT(*) | MAX(DEPT)
+--> 10 | NULL | 1 | 10
+--> 20 | NULL | 3 | 20
+--> NULL | 1 | 2 | 20
+--> NULL | 2 | 2 | 20
+--> NULL | NULL | 4 | 20
+SELECT dept, boss, pay, COUNT(*) FROM emp WHERE dept = 20 GROUP BY dept, GROUPING SETS ((boss, pay), ()) ORDER BY 2, 3, 4;
+--> DEPT | BOSS | PAY | COUNT(*)
+--> 20 | 1 | 300 | 1
+--> 20 | 2 | 100 | 1
+--> 20 | 2 | NULL | 1
+--> 20 | NULL | NULL | 3
+SELECT dept, GROUP_ID() copy, COUNT(*) FROM emp WHERE dept = 10 GROUP BY dept, ROLLUP (dept) ORDER BY 2;
+--> DEPT | COPY | COUNT(*)
+--> 10 | 0 | 2
+--> 10 | 1 | 2
+-- A grand total has a row even when nothing is totalled.
+SELECT dept, COUNT(*), SUM(pay), GROUPING(dept) FROM emp WHERE id < 0 GROUP BY ROLLUP (dept);
+--> DEPT | COUNT(*) | SUM(PAY) | GROUPING(DEPT)
+--> NULL | 0 | NULL | 1
+
+SELECT dept, LISTAGG(name, '+') WITHIN GROUP (ORDER BY pay DESC) names, LISTAGG(DISTINCT boss, ',') WITHIN GROUP (ORDER BY boss) bosses,
+       MAX(name) KEEP (DENSE_RANK LAST ORDER BY hired) newest
+FROM emp GROUP BY dept ORDER BY dept;
+--> DEPT | NAMES | BOSSES | NEWEST
+--> 10 | Ada+Cy | 1 | Cy
+--> 20 | Ed+Bo+Di | 1,2 | Ed
+--> NULL | Flo | 4 | Flo
+SELECT MEDIAN(pay), PERCENTILE_CONT(0.1) WITHIN GROUP (ORDER BY pay) c, PERCENTILE_DISC(0.1) WITHIN GROUP (ORDER BY pay DESC) d FROM emp;
+--> MEDIAN(PAY) | C | D
+--> 300 | 140 | 500
+SELECT COUNT(*) FILTER (WHERE dept = 20) n, MIN(name) KEEP (DENSE_RANK FIRST ORDER BY hired) FILTER (WHERE dept = 20) oldest,
+       PERCENTILE_DISC(0) WITHIN GROUP (ORDER BY pay) FILTER (WHERE dept = 10) least
+FROM emp;
+--> N | OLDEST | LEAST
+--> 3 | Bo | 300
+
+-- Aggregates that are made of others take the same clauses.
+SELECT REGR_COUNT(pay, boss) n, ROUND(REGR_SLOPE(pay, boss), 3) slope, ROUND(REGR_INTERCEPT(pay, boss), 3) intercept,
+       ROUND(REGR_R2(pay, boss), 3) r2, REGR_R2(1, boss) flat, REGR_SLOPE(pay, 1) upright, BOOLEAN_AND_AGG(pay > 100) FILTER (WHERE dept = 10) rich
+FROM emp;
+--> N | SLOPE | INTERCEPT | R2 | FLAT | UPRIGHT | RICH
+--> 4 | -33.333 | 291.667 | 0.242 | 1 | NULL | TRUE
+SELECT JSON_OBJECT('pays' VALUE JSON_ARRAYAGG(pay ORDER BY id DESC)) a, JSON_ARRAYAGG(pay ORDER BY id NULL ON NULL) b,
+       JSON_OBJECTAGG(name VALUE pay) FILTER (WHERE id = 5) c, JSON_ARRAYAGG(pay) FILTER (WHERE id < 0) d
+FROM emp WHERE dept = 20;
+--> A | B | C | D
+--> {"pays":[100,300]} | [300,100,null] | {"Ed":null} | NULL
