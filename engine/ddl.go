@@ -11,7 +11,6 @@ import (
 	"github.com/lakebook/lakebook/engine/internal/stats"
 	"github.com/lakebook/lakebook/engine/internal/store"
 	"github.com/lakebook/lakebook/engine/internal/syntax"
-	"github.com/lakebook/lakebook/engine/internal/vector"
 	"github.com/lakebook/lakebook/engine/sqlerr"
 	"github.com/lakebook/lakebook/engine/types"
 )
@@ -127,10 +126,7 @@ func definitionsFor(query *plan.Query, s *syntax.CreateTable) ([]syntax.ColumnDe
 func (st *statement) fill(t *catalog.Table, query *plan.Query) error {
 	columns := st.Catalog.Columns(t)
 	collector := stats.NewCollector(columns)
-	_, err := st.apply(dml{verb: "CREATE TABLE", table: t, query: query, apply: func(w catalog.Writer, batch *vector.Batch) error {
-		collector.Add(batch)
-		return w.Insert(batch)
-	}})
+	_, err := st.apply(dml{verb: "CREATE TABLE", table: t, query: query, apply: catalog.Writer.Insert, observe: collector.AddTally})
 	if err != nil {
 		return err
 	}

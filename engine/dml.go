@@ -7,6 +7,7 @@ import (
 	"github.com/lakebook/lakebook/engine/internal/catalog"
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/source"
+	"github.com/lakebook/lakebook/engine/internal/store"
 	"github.com/lakebook/lakebook/engine/internal/syntax"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 	"github.com/lakebook/lakebook/engine/sqlerr"
@@ -18,8 +19,9 @@ type dml struct {
 	target     syntax.Target
 	apply      func(catalog.Writer, *vector.Batch) error
 
-	table *catalog.Table
-	query *plan.Query
+	table   *catalog.Table
+	query   *plan.Query
+	observe store.Observer
 }
 
 func dmlOf(parsed syntax.Statement) dml {
@@ -101,6 +103,7 @@ func (st *statement) apply(d dml) (rows int64, err error) {
 	if err != nil {
 		return 0, err
 	}
+	w.Observe(d.observe)
 	emit := func(batch *vector.Batch) error {
 		rows += int64(batch.Rows)
 		return d.apply(w, batch)

@@ -39,6 +39,7 @@ func (s *Session) run(ctx context.Context, work func(*statement) error) (*Result
 	st.Env = dbms.Env{Catalog: &catalog.Catalog{Tx: s.tx, Lake: s.db.lake}, Objects: s.db.objects, Settings: s.Settings,
 		Budget: s.db.budget, Operations: &s.db.operations, Now: time.Now(), Session: st}
 	st.ctx = objstore.WithMeter(ctx, &st.cost.meter)
+	s.tx.Workers = s.Settings.WorkerCount()
 	s.running.Store(st)
 	defer s.running.Store(nil)
 	err := ctx.Err()

@@ -4,8 +4,8 @@ package integration
 
 import (
 	"bufio"
+	"encoding/json"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"path/filepath"
 	"strings"
@@ -29,12 +29,13 @@ func transaction(id int) string {
 	return fmt.Sprintf(`INSERT INTO heads VALUES (%d, %d);
 INSERT INTO lines SELECT %[1]d, n FROM numbers WHERE n <= %[2]d;
 COMMIT;
-SELECT 'acknowledged ' || %[1]d FROM dual;
+SELECT '%[1]d' AS acknowledged FROM dual;
 `, id, lines) + after
 }
 
-// writeUntilKilled returns the transactions that a process acknowledged before its kill -9.
-func (u *user) writeUntilKilled(firstID int, life time.Duration) (acknowledged []string, err error) {
+// writeUntilKilled returns the transactions that a process acknowledged before its kill -9, which
+// comes a while after some number of answers.
+func (u *user) writeUntilKilled(firstID int, answers int, delay time.Duration) (acknowledged []string, err error) {
 	var script strings.Builder
 	for id := range 900 {
 		script.WriteString(transaction(firstID + id))
@@ -48,17 +49,19 @@ func (u *user) writeUntilKilled(firstID int, life time.Duration) (acknowledged [
 	if err := command.Start(); err != nil {
 		return nil, err
 	}
-	output := bufio.NewReader(stdout)
-	_, _ = output.Peek(1) // Its life is counted from its first answer.
-	killer := time.AfterFunc(life, func() { _ = command.Process.Kill() })
-	text, _ := io.ReadAll(output)
-	if err := command.Wait(); killer.Stop() {
-		return nil, fmt.Errorf("the process ended by itself: %v\n%s", err, text[max(0, len(text)-500):])
-	}
-	for line := range strings.Lines(string(text)) {
-		if _, id, ok := strings.Cut(line, "acknowledged "); ok && strings.HasSuffix(id, "\n") && !strings.Contains(id, "||") {
-			acknowledged = append(acknowledged, strings.TrimRight(id, "\"]}\n"))
+	var last string
+	for lines := bufio.NewScanner(stdout); lines.Scan(); answers-- {
+		if answers == 0 {
+			time.Sleep(delay)
+			_ = command.Process.Kill()
 		}
+		var a answer
+		if last = lines.Text(); json.Unmarshal(lines.Bytes(), &a) == nil && len(a.Rows) == 1 {
+			acknowledged = append(acknowledged, a.Rows[0][0].(string))
+		}
+	}
+	if err := command.Wait(); command.ProcessState.Exited() {
+		return nil, fmt.Errorf("the process ended by itself: %v, after %s", err, last)
 	}
 	return acknowledged, nil
 }
@@ -76,10 +79,10 @@ func TestKilledWritersLoseNoCommitAndLeaveNoHalf(t *testing.T) {
 	for round := 0; round < kills; round += writers {
 		var group sync.WaitGroup
 		for writer := round; writer < round+writers; writer++ {
-			life := time.Duration(random.Int64N(int64(80 * time.Millisecond)))
+			answers, delay := random.IntN(40), time.Duration(random.IntN(3000))*time.Microsecond
 			group.Go(func() {
 				var err error
-				if acknowledged[writer], err = u.writeUntilKilled(1000*writer+writer%10, life); err != nil {
+				if acknowledged[writer], err = u.writeUntilKilled(1000*writer+writer%10, answers, delay); err != nil {
 					t.Error(err)
 				}
 			})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/lakebook/lakebook/engine/internal/store"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 	"github.com/lakebook/lakebook/engine/sqlerr"
 )
@@ -18,6 +19,7 @@ type Writer interface {
 	Insert(rows *vector.Batch) error
 	Update(numbers *vector.Vector, rows *vector.Batch) error
 	Delete(numbers *vector.Vector) error
+	Observe(store.Observer)
 	Finish() error
 }
 

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/lakebook/lakebook/engine/internal/config"
+	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/simd"
 	"github.com/lakebook/lakebook/engine/internal/source"
 	"github.com/lakebook/lakebook/engine/internal/vector"
@@ -16,36 +16,28 @@ import (
 // others take a pass over the values, when first asked for.
 func (c *Column) Bounds() source.Bounds {
 	c.findBounds.Do(func() {
-		switch c.encoding {
-		case plain:
-			c.bounds = boundsOf(&c.values, c.kind)
-		case coded:
-			c.bounds = boundsOf(c.usedEntries(), c.kind)
-		case offset:
-			c.bounds = boundsOf(c.Read(new(Buffer), 0, c.rows, nil), c.kind)
-		}
+		values, _ := c.Tally()
+		c.bounds = boundsOf(values, c.kind)
 	})
 	return c.bounds
 }
 
-// usedEntries returns the entries of the dictionary that some row refers to.
-func (c *Column) usedEntries() *vector.Vector {
-	used := make([]bool, c.values.Len())
-	var buffer Buffer
-	for from := 0; from < c.rows; from += config.MaxBatchRows {
-		for _, code := range c.Read(&buffer, from, min(c.rows, from+config.MaxBatchRows), nil).Codes {
-			used[code] = true
-		}
+// Tally returns the column's values, and how many rows have each; or nil for the counts, if the
+// values are just its rows. A value may be listed more than once.
+func (c *Column) Tally() (values *vector.Vector, counts []int) {
+	switch tally := new(vector.Tally); {
+	case c.encoding != coded:
+		return c.Read(new(Buffer), 0, c.rows, nil), nil
+	case c.width == 0:
+		values, _ = vector.CountCodes(tally, &c.values, []uint8{0})
+		return values, []int{c.rows}
+	case c.width == 1:
+		return vector.CountCodes(tally, &c.values, c.packed)
+	case c.width == 2:
+		return vector.CountCodes(tally, &c.values, mem.Cast[uint16](c.packed))
+	default:
+		return vector.CountCodes(tally, &c.values, mem.Cast[uint32](c.packed))
 	}
-	var codes []uint32
-	for code, isUsed := range used {
-		if isUsed {
-			codes = append(codes, uint32(code))
-		}
-	}
-	entries := new(vector.Vector)
-	vector.Gather(entries, &c.values, codes)
-	return entries
 }
 
 func boundsOf(v *vector.Vector, kind types.Kind) source.Bounds {

@@ -4,7 +4,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/lakebook/lakebook/engine/internal/mem"
+	"github.com/lakebook/lakebook/engine/internal/config"
 	"github.com/lakebook/lakebook/engine/internal/source"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 	"github.com/lakebook/lakebook/engine/types"
@@ -19,18 +19,19 @@ const (
 
 // Collector takes in a table's rows. It belongs to one goroutine.
 type Collector struct {
-	columns    []columnCollector
-	rows, seen int64
-	thorough   bool // It finds extremes, and takes a sample for histograms.
-	sample     rowSample
+	columns  []columnCollector
+	skipped  int64 // Rows that were counted, but not looked at.
+	tally    vector.Tally
+	thorough bool // It finds extremes, and takes a sample for histograms.
+	sample   rowSample
 }
 
 type columnCollector struct {
 	source.Column
-	digester     vector.Digester
-	distinct     distinctSet
-	nulls, bytes int64
-	low, high    vector.Vector // Each has one row, once there has been a value.
+	digester           vector.Digester
+	distinct           distinctSet
+	seen, nulls, bytes int64
+	low, high          vector.Vector // Each has one row, once there has been a value.
 }
 
 // NewCollector returns a collector that is cheap enough to feed while a table is loaded. It finds no
@@ -45,32 +46,46 @@ func newCollector(columns []source.Column, exact int) *Collector {
 	return c
 }
 
-// Add takes in a batch.
-func (c *Collector) Add(batch *vector.Batch) {
-	c.rows += int64(batch.Rows)
-	c.seen += int64(batch.Rows)
-	for i, v := range batch.Columns {
-		c.columns[i].add(v, c.thorough)
+// AddTally takes in some of a column's values, with the number of rows that have each, or nil if
+// that is one. Calls for different columns may overlap.
+func (c *Collector) AddTally(column int, values *vector.Vector, counts []int) {
+	var piece vector.Vector
+	for from := 0; from < values.Len(); from += config.MaxBatchRows {
+		piece.View(values, from, min(values.Len(), from+config.MaxBatchRows))
+		c.columns[column].add(&piece, counts[min(from, len(counts)):], c.thorough)
 	}
 }
 
-func (c *columnCollector) add(v *vector.Vector, findExtremes bool) {
-	nulls := 0
+// add takes in a batch.
+func (c *Collector) add(batch *vector.Batch) {
+	for i, v := range batch.Columns {
+		var counts []int
+		if v.Form == vector.Coded && v.Dict.Len() < batch.Rows/2 {
+			v, counts = vector.CountCodes(&c.tally, v.Dict, v.Codes)
+		}
+		c.AddTally(i, v, counts)
+	}
+}
+
+func (c *columnCollector) add(v *vector.Vector, counts []int, findExtremes bool) {
+	isText := c.Type.Kind.IsBytes()
 	for row, digest := range c.digester.Digests(v) {
-		if digest == vector.NullDigest {
-			nulls++
-		} else if c.distinct.add(digest) && findExtremes {
+		count, width := int64(1), numberWidth
+		if len(counts) > 0 {
+			count = int64(counts[row])
+		}
+		if c.seen += count; digest == vector.NullDigest {
+			c.nulls += count
+			continue
+		}
+		if isText {
+			texts, at := v.Locate(row)
+			width = texts.Spans[at].Len()
+		}
+		c.bytes += count * int64(width)
+		if (!c.distinct.admits(digest) || c.distinct.add(digest)) && findExtremes {
 			c.widen(v, row)
 		}
-	}
-	c.nulls += int64(nulls)
-	if !c.Type.Kind.IsBytes() {
-		c.bytes += int64(numberWidth * (v.Len() - nulls))
-		return
-	}
-	for row := range v.Len() {
-		texts, at := v.Locate(row)
-		c.bytes += int64(texts.Spans[at].Len() * mem.Bit(nulls == 0 || !texts.IsNull(at)))
 	}
 }
 
@@ -88,11 +103,11 @@ func (c *columnCollector) widen(v *vector.Vector, row int) {
 }
 
 func (c *Collector) merge(other *Collector) {
-	c.rows, c.seen = c.rows+other.rows, c.seen+other.seen
+	c.skipped += other.skipped
 	c.sample.merge(&other.sample)
 	for i := range c.columns {
 		into, from := &c.columns[i], &other.columns[i]
-		into.nulls, into.bytes = into.nulls+from.nulls, into.bytes+from.bytes
+		into.seen, into.nulls, into.bytes = into.seen+from.seen, into.nulls+from.nulls, into.bytes+from.bytes
 		into.distinct.merge(&from.distinct)
 		if from.low.Len() > 0 {
 			into.widen(&from.low, 0)
@@ -103,15 +118,16 @@ func (c *Collector) merge(other *Collector) {
 
 // Finish returns the statistics.
 func (c *Collector) Finish(now time.Time) *Table {
-	t := &Table{Rows: c.rows, SampleRows: c.seen, Analyzed: now.UTC().Truncate(time.Second), Columns: map[string]*Column{}}
-	share := float64(max(c.seen, 1)) / float64(max(c.rows, 1))
+	seen := c.columns[0].seen
+	t := &Table{Rows: seen + c.skipped, SampleRows: seen, Analyzed: now.UTC().Truncate(time.Second), Columns: map[string]*Column{}}
+	share := float64(max(seen, 1)) / float64(max(t.Rows, 1))
 	for i := range c.columns {
 		from := &c.columns[i]
-		values := float64(c.seen - from.nulls)
+		values := float64(seen - from.nulls)
 		column := &Column{
-			Distinct: int64(math.Round(extrapolate(min(from.distinct.estimate(), values), values/share, share))),
+			Distinct: int64(math.Round(extrapolate(from.distinct.estimate(values), values/share, share))),
 			Nulls:    int64(math.Round(float64(from.nulls) / share)),
-			Width:    float64(from.bytes) / float64(max(c.seen, 1)),
+			Width:    float64(from.bytes) / float64(max(seen, 1)),
 		}
 		if from.low.Len() > 0 {
 			column.Min, column.Max = shortValue(&from.low, 0, from.Type.Kind), shortValue(&from.high, 0, from.Type.Kind)

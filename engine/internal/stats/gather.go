@@ -87,7 +87,7 @@ func (c *Collector) drainMorsel(ctx context.Context, reader source.Reader, morse
 		}
 		place := vector.MixDigests(uint64(morsel), uint64(number))
 		if float64(place) > share*math.MaxUint64 && morsel+number > 0 {
-			c.rows += int64(batch.Rows)
+			c.skipped += int64(batch.Rows)
 			continue
 		}
 		for i := range batch.Columns {
@@ -95,7 +95,7 @@ func (c *Collector) drainMorsel(ctx context.Context, reader source.Reader, morse
 				return err
 			}
 		}
-		c.Add(batch)
+		c.add(batch)
 		c.sample.draw(batch, place, c.columns)
 	}
 	return ctx.Err()

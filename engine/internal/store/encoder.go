@@ -2,8 +2,10 @@ package store
 
 import (
 	"context"
+	"slices"
 
 	"github.com/lakebook/lakebook/engine/internal/mem"
+	"github.com/lakebook/lakebook/engine/internal/parallel"
 	"github.com/lakebook/lakebook/engine/internal/segment"
 	"github.com/lakebook/lakebook/engine/internal/source"
 	"github.com/lakebook/lakebook/engine/internal/vector"
@@ -17,6 +19,7 @@ const (
 	fileBytes = 256 << 20
 	// keptBuilderBytes is how much working memory an encoder keeps between statements.
 	keptBuilderBytes = 256 << 10
+	valuesPerWorker  = 8 << 10
 	longestBound     = 64 // Bytes of text.
 )
 
@@ -29,10 +32,11 @@ type encoder struct {
 	account  mem.Account
 	file     *file // Where its segments go, once one has been large.
 	encoded  []byte
+	observe  Observer
 }
 
 func (e *encoder) start(tx *Tx, columns []Column) {
-	e.tx, e.columns, e.file, e.account.Budget = tx, columns, nil, tx.store.pool.budget
+	e.tx, e.columns, e.file, e.observe, e.account.Budget = tx, columns, nil, nil, tx.store.pool.budget
 	e.builders = mem.ZeroExtend(e.builders, len(columns))
 	e.restart()
 }
@@ -45,14 +49,22 @@ func (e *encoder) restart() {
 }
 
 // append adds a batch that leaves the segment within segmentRows, and reports whether it is full.
-func (e *encoder) append(batch *vector.Batch) (full bool, err error) {
+func (e *encoder) append(ctx context.Context, batch *vector.Batch) (full bool, err error) {
+	if err := e.eachColumn(ctx, batch.Rows, func(i int) { e.builders[i].Append(batch.Columns[i]) }); err != nil {
+		return false, err
+	}
 	var held, used int64
-	for i, v := range batch.Columns {
-		e.builders[i].Append(v)
+	for i := range e.columns {
 		held, used = held+e.builders[i].Size(), used+e.builders[i].Used()
 	}
 	e.rows += batch.Rows
 	return e.rows == segmentRows || used >= e.byteLimit(), e.account.Resize(held)
+}
+
+// eachColumn runs a task for each column, in parallel if there are enough rows for that to pay.
+func (e *encoder) eachColumn(ctx context.Context, rows int, task func(i int)) error {
+	workers := min(e.tx.Workers, rows*len(e.columns)/valuesPerWorker)
+	return parallel.For(ctx, workers, len(e.columns), func(_, i int) error { task(i); return nil })
 }
 
 // byteLimit keeps a segment, and the buffers that it is made in, to a small share of the budget.
@@ -63,16 +75,22 @@ func (e *encoder) finish(ctx context.Context, numbers *segment.Column, full bool
 	s := e.tx.store
 	g := &rowGroup{serial: s.serials.Add(1), rows: e.rows}
 	e.tx.groups[g] = false
-	var columns []*segment.Column
-	add := func(id int, c *segment.Column) {
-		columns = append(columns, c)
-		g.blocks = append(g.blocks, &block{pool: s.pool, id: id, kind: c.Kind(), rows: g.rows, bytes: c.StoredSize(), bounds: shortened(c.Bounds())})
+	newBlock := func(id int, c *segment.Column) *block {
+		return &block{pool: s.pool, id: id, kind: c.Kind(), rows: g.rows, bytes: c.StoredSize(), bounds: shortened(c.Bounds())}
 	}
-	if numbers != nil {
-		add(numberColumn, numbers)
+	columns, blocks := make([]*segment.Column, len(e.columns)), make([]*block, len(e.columns))
+	err := e.eachColumn(ctx, e.rows, func(i int) {
+		columns[i] = e.builders[i].Finish()
+		if blocks[i] = newBlock(e.columns[i].ID, columns[i]); e.observe != nil {
+			values, counts := columns[i].Tally()
+			e.observe(i, values, counts)
+		}
+	})
+	if err != nil {
+		return nil, err
 	}
-	for i, c := range e.columns {
-		add(c.ID, e.builders[i].Finish())
+	if g.blocks = blocks; numbers != nil {
+		columns, g.blocks = slices.Insert(columns, 0, numbers), slices.Insert(blocks, 0, newBlock(numberColumn, numbers))
 	}
 	e.restart()
 	if s.folder != nil && (full || e.file != nil || g.bytes() > inlineBytes) {
@@ -119,6 +137,6 @@ func (e *encoder) release() {
 	if e.account.Held() > keptBuilderBytes {
 		e.builders = nil
 	}
-	e.encoded = nil
+	e.encoded, e.observe = nil, nil
 	_ = e.account.Resize(0) // Giving back cannot fail.
 }

@@ -94,7 +94,7 @@ func (tx *Tx) rewrite(ctx context.Context, t *Table, parts []part) (rewritten []
 			}
 		}
 		numbers.Append(batch.Columns[width])
-		full, err := e.append(&vector.Batch{Columns: batch.Columns[:width], Rows: batch.Rows})
+		full, err := e.append(ctx, &vector.Batch{Columns: batch.Columns[:width], Rows: batch.Rows})
 		if err == nil && full {
 			err = flush(true)
 		}

@@ -46,6 +46,8 @@ func sameEntry(a, b *Entry) bool {
 // Tx is a session's transaction. When one ends, the next begins. It belongs to one goroutine, and
 // all but Statement, Commit, Rollback and HasChanges may be called only within a Statement.
 type Tx struct {
+	Workers int // How many may encode columns at once.
+
 	store   *Store
 	base    *state // The statement's snapshot.
 	entries map[string]entryChange

@@ -40,6 +40,13 @@ func (tx *Tx) Write(ctx context.Context, id string) (*Writer, error) {
 	return w, w.change.conflict
 }
 
+// Observer is shown the values that are written to a column, as segment.Column.Tally gives them.
+// Calls for different columns may overlap.
+type Observer func(position int, values *vector.Vector, counts []int)
+
+// Observe has the writer show all that it adds, once that is encoded and so is cheap to sum up.
+func (w *Writer) Observe(observe Observer) { w.observe = observe }
+
 func (w *Writer) release() {
 	w.encoder.release()
 	w.ctx, w.change, w.added, w.deleted, w.view = nil, tableChange{}, nil, nil, nil
@@ -101,7 +108,7 @@ func (w *Writer) add(batch *vector.Batch) error {
 			piece = w.view
 			piece.View(batch, from, to)
 		}
-		full, err := w.append(piece)
+		full, err := w.append(w.ctx, piece)
 		if err == nil && full {
 			err = w.flush(true)
 		}
