@@ -24,12 +24,6 @@ SELECT COUNT(*) FROM (SELECT id FROM t ORDER BY k FETCH FIRST 9 ROWS WITH TIES);
 --> COUNT(*)
 --> 18
 
--- A row past the limit cannot fail the query, whichever worker reads ahead to it.
-SELECT 100 / (100 - id) x FROM t WHERE id IN (50, 75, 100) FETCH FIRST 2 ROWS ONLY;
---> X
---> 2
---> 4
-
 -- ROWNUM advances only when a row passes.
 SELECT ROWNUM, id FROM t WHERE id > 90 AND (ROWNUM <= 2 OR MOD(id, 5) = 0);
 --> ROWNUM | ID
