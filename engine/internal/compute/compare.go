@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/lakebook/lakebook/engine/internal/mem"
+	"github.com/lakebook/lakebook/engine/internal/simd"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 )
 
@@ -29,7 +30,7 @@ func (c *Comparer) Select(buffer vector.Selection, a, b *vector.Vector, want Out
 	sel, n := mem.Resize(buffer, a.Len()), 0
 	scale := max(a.Scale, b.Scale)
 	if x, y := a.AtScale(scale, &c.left), b.AtScale(scale, &c.right); x != nil && y != nil {
-		n = compareInts(sel, x.Ints, y.Ints, want)
+		n = simd.SelectOrdered(sel, x.Ints, y.Ints, uint8(want))
 	} else if a.Form == vector.Floats {
 		n = compareFloats(sel, a.Floats, b.Floats, want)
 	} else {
@@ -39,15 +40,6 @@ func (c *Comparer) Select(buffer vector.Selection, a, b *vector.Vector, want Out
 		}
 	}
 	return DropNulls(DropNulls(sel[:n], a), b)
-}
-
-func compareInts(sel vector.Selection, a, b []int64, want Outcomes) (n int) {
-	b = b[:len(a)]
-	for i, x := range a {
-		sel[n] = uint16(i)
-		n += want.has(mem.Bit(x > b[i]) - mem.Bit(x < b[i]))
-	}
-	return n
 }
 
 func compareFloats(sel vector.Selection, a, b []float64, want Outcomes) (n int) {

@@ -8,37 +8,26 @@ import (
 	"bytes"
 
 	"github.com/lakebook/lakebook/engine/internal/mem"
+	"github.com/lakebook/lakebook/engine/internal/simd"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 )
 
 // SelectBetween picks the values in [low, high], which must not be empty.
 func SelectBetween(buffer vector.Selection, values []int64, low, high int64) vector.Selection {
-	sel, n, width := mem.Resize(buffer, len(values)), 0, uint64(high-low)
-	for i, v := range values {
-		sel[n] = uint16(i)
-		n += mem.Bit(uint64(v-low) <= width)
-	}
-	return sel[:n]
+	sel := mem.Resize(buffer, len(values))
+	return sel[:simd.SelectBetween(sel, values, low, high)]
 }
 
 // SelectCodes picks the rows whose dictionary entry passes.
 func SelectCodes(buffer vector.Selection, codes []uint32, passes []bool) vector.Selection {
-	sel, n := mem.Resize(buffer, len(codes)), 0
-	for i, code := range codes {
-		sel[n] = uint16(i)
-		n += mem.Bit(passes[code])
-	}
-	return sel[:n]
+	sel := mem.Resize(buffer, len(codes))
+	return sel[:simd.SelectCodes(sel, codes, passes)]
 }
 
 // SelectFlags picks the rows whose flag is want.
 func SelectFlags(buffer vector.Selection, flags []bool, want bool) vector.Selection {
-	sel, n := mem.Resize(buffer, len(flags)), 0
-	for i, flag := range flags {
-		sel[n] = uint16(i)
-		n += mem.Bit(flag == want)
-	}
-	return sel[:n]
+	sel := mem.Resize(buffer, len(flags))
+	return sel[:simd.SelectFlags(sel, flags, want)]
 }
 
 // SelectNulls picks the rows of a flat vector that are NULL or, if want is false, that are not.

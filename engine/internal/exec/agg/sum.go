@@ -2,6 +2,7 @@ package agg
 
 import (
 	"github.com/lakebook/lakebook/engine/internal/mem"
+	"github.com/lakebook/lakebook/engine/internal/simd"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 	"github.com/lakebook/lakebook/engine/types"
 )
@@ -17,26 +18,22 @@ func (s *floatSum) size() int64     { return mem.SizeOf(s.sums) }
 
 func (s *floatSum) update(ids []uint32, rows int) {
 	values, sums := s.arg.summands().Floats, s.sums
-	switch {
-	case s.factor != nil:
+	if s.factor != nil {
 		factors := s.factor.summands().Floats
 		for i, id := range orFirstGroup(ids, rows) {
 			sums[id] = sums[id].Plus(Product(values[i], factors[i]))
 		}
-	case ids == nil:
-		var even, odd Double
-		for ; len(values) >= 2; values = values[2:] {
-			even, odd = even.Add(values[0]), odd.Add(values[1])
+		return
+	}
+	done := simd.SumFloatBlocks(len(sums), ids, values, func(group int, lanes simd.FloatLanes) {
+		for lane, high := range lanes.High {
+			sums[group] = sums[group].Plus(Double{high, lanes.Low[lane]})
 		}
-		if len(values) == 1 {
-			even = even.Add(values[0])
-		}
-		sums[0] = sums[0].Plus(even).Plus(odd)
-	default:
-		for i, id := range ids[:len(values)] {
-			sum := &sums[id]
-			*sum = sum.Add(values[i])
-		}
+	})
+	values = values[done:]
+	for i, id := range orFirstGroup(ids, rows)[done:][:len(values)] {
+		sum := &sums[id]
+		*sum = sum.Add(values[i])
 	}
 }
 
@@ -94,30 +91,14 @@ func (s *exactSum) add(ids []uint32, v *vector.Vector) {
 		}
 		return
 	}
-	values := aligned.Ints
-	if ids == nil {
-		if sum, ok := sumOf(s.sums[0], values); ok {
-			s.sums[0] = sum
-			return
-		}
-	}
-	for ids = orFirstGroup(ids, len(values)); len(values) > 0; {
+	done := simd.SumIntBlocks(s.sums, ids, aligned.Ints)
+	for ids, values := orFirstGroup(ids, v.Len())[done:], aligned.Ints[done:]; len(values) > 0; {
 		added := addUntilOverflow(s.sums, ids, values)
 		if ids, values = ids[added:], values[added:]; len(values) > 0 {
 			s.carry(ids[0], types.NewDecimal(s.sums[ids[0]], s.scale))
 			s.sums[ids[0]] = 0
 		}
 	}
-}
-
-func sumOf(sum int64, values []int64) (int64, bool) {
-	var overflow int64
-	for _, value := range values {
-		next := sum + value
-		overflow |= (sum ^ next) & (value ^ next)
-		sum = next
-	}
-	return sum, overflow >= 0
 }
 
 func addUntilOverflow(sums []int64, ids []uint32, values []int64) int {
