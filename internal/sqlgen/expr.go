@@ -78,6 +78,8 @@ func (g *generator) link(a, b []column) string {
 	switch g.IntN(8) {
 	case 0:
 		return fmt.Sprintf("%s %s %s", g.column(a, k), g.operator(), g.column(b, k))
+	case 2:
+		return fmt.Sprintf("%s %sBETWEEN %s AND %s", g.column(a, k), g.pick("", "", "NOT "), g.column(b, k), g.value(scope{own: b}, k))
 	case 1:
 		return fmt.Sprintf("%s = %s", g.value(scope{own: a}, k), g.value(scope{own: b}, k))
 	}

@@ -108,3 +108,39 @@ SELECT DISTINCT code FROM badges ORDER BY 1;
 --> CODE
 --> 1
 --> NULL
+
+-- Intervals may nest, be empty or lack an end, and values may have another scale.
+CREATE TABLE bands (name VARCHAR2(9), low NUMBER, high NUMBER);
+--> Table created.
+INSERT INTO bands VALUES ('all', 0, 50), ('small', 0.5, 5), ('mid', 5, 19.5), ('empty', 30, 10), ('open', 20, NULL), ('top', 50, 1E30);
+--> 6 rows created.
+SELECT p.id, b.name FROM players p LEFT JOIN bands b ON p.pay BETWEEN b.low AND b.high ORDER BY 1, 2;
+--> ID | NAME
+--> 1 | all
+--> 1 | top
+--> 2 | all
+--> 3 | NULL
+--> 4 | all
+--> 5 | all
+--> 5 | mid
+--> 5 | small
+--> 6 | all
+--> 7 | all
+--> 8 | all
+--> 8 | small
+SELECT b.name, COUNT(p.id) n FROM bands b LEFT JOIN players p ON p.pay > b.low AND p.pay < b.high GROUP BY b.name ORDER BY 1;
+--> NAME | N
+--> all | 4
+--> empty | 0
+--> mid | 0
+--> open | 0
+--> small | 1
+--> top | 0
+SELECT id FROM players WHERE pay > (SELECT MAX(high) FROM bands WHERE name = 'open');
+--> ID
+SELECT id, CASE WHEN pay < ANY (SELECT budget FROM teams WHERE id > 1) THEN 'y' WHEN pay >= ALL (SELECT budget FROM teams WHERE id > 1) THEN 'n' END below
+FROM players WHERE id <= 3 ORDER BY id;
+--> ID | BELOW
+--> 1 | NULL
+--> 2 | y
+--> 3 | NULL

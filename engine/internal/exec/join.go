@@ -6,7 +6,6 @@ import (
 	"github.com/lakebook/lakebook/engine/internal/compute"
 	"github.com/lakebook/lakebook/engine/internal/eval"
 	"github.com/lakebook/lakebook/engine/internal/exec/join"
-	"github.com/lakebook/lakebook/engine/internal/hashtab"
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/source"
@@ -45,8 +44,7 @@ func (x *execution) hashJoin(j *join.Join, left feed, right *store, filters []*p
 	}
 	for _, planned := range filters {
 		if rows.Rows > 0 {
-			sieve, domain := j.Filter(planned.Key)
-			x.joinFilters[planned] = &joinFilter{sieve, domain}
+			x.joinFilters[planned] = x.newJoinFilter(j, planned)
 			defer delete(x.joinFilters, planned)
 		}
 	}
@@ -89,15 +87,22 @@ func (x *execution) joinInParts(j *join.Join, left feed, right *store, to consum
 	return err
 }
 
-// joinFilter is what a join's build side lets a scan know of one key.
+// joinFilter is what a join's build side lets a scan know of one key or bound.
 type joinFilter struct {
-	sieve  *hashtab.Sieve
-	domain source.Domain
+	newSelector func() eval.Selector
+	domain      source.Domain
+}
+
+func (x *execution) newJoinFilter(j *join.Join, planned *plan.JoinFilter) *joinFilter {
+	if len(j.RightKeys) > 0 {
+		sieve, domain := j.Filter(planned.Key)
+		return &joinFilter{func() eval.Selector { return eval.ByEntry(sieve.NewSifter()) }, domain}
+	}
+	test := j.Loosest(planned)
+	_, domain, _ := plan.DomainOf(test)
+	return &joinFilter{func() eval.Selector { return eval.CompileSelector(test, []*plan.Column{planned.Column}, x.Settings) }, domain}
 }
 
 func (f *joinFilter) newStep(column int) *step {
-	return &step{
-		selector: eval.ByEntry(f.sieve.NewSifter()), columns: []int{column}, optional: true,
-		domain: func() *source.Domain { return &f.domain },
-	}
+	return &step{selector: f.newSelector(), columns: []int{column}, optional: true, domain: func() *source.Domain { return &f.domain }}
 }

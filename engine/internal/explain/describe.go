@@ -178,6 +178,14 @@ func (d *describer) join(n *plan.Join, step Step, depth int) {
 	loops := [...]string{"", " OUTER", " RIGHT OUTER", " FULL OUTER", " OUTER SINGLE", " SEMI", " ANTI", " MARK", " RIGHT SEMI", " RIGHT ANTI"}
 	hash := [...]string{"", " RIGHT OUTER", " OUTER", " FULL OUTER", " RIGHT OUTER SINGLE", " RIGHT SEMI", " RIGHT ANTI", " RIGHT MARK", " SEMI", " ANTI"}
 	switch {
+	case len(n.Bounds) > 0:
+		for _, bound := range n.Bounds {
+			keys = append(keys, &plan.Compare{Op: bound.Op, Left: bound.Left, Right: bound.Right})
+		}
+		step.Operation, step.Access = "MERGE JOIN"+hash[n.Kind], d.conjuncts(keys)
+		d.add(step, depth)
+		d.buildSide(n, depth+1)
+		d.node(n.Left, depth+1)
 	case n.Index != nil:
 		step.Operation = "NESTED LOOPS" + loops[n.Kind]
 		d.add(step, depth)

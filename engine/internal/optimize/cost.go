@@ -71,11 +71,33 @@ func buildCost(rows, width float64) float64 {
 	return rows * (insertCost + lookupCost(rows) + 2*copyCost*width)
 }
 
+// method is how a join finds the right rows for a left one.
+type method uint8
+
+const (
+	everyPair method = iota
+	byBounds
+	byHash
+)
+
+func methodFor(hashed bool, conditions []plan.Expr) method {
+	switch {
+	case hashed:
+		return byHash
+	case slices.ContainsFunc(conditions, isInequality):
+		return byBounds
+	}
+	return everyPair
+}
+
 // probeCost is the cost of streaming left rows past the right ones, and passing on the result.
-func probeCost(hashed bool, left, right, result, width float64) float64 {
+func probeCost(m method, left, right, result, width float64) float64 {
 	each := right * pairCost
-	if hashed {
+	switch m {
+	case byHash:
 		each = lookupCost(right)
+	case byBounds:
+		each = pairCost * math.Log2(right+1)
 	}
 	return left*each + result*(1+copyCost*width)
 }

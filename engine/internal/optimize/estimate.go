@@ -88,7 +88,7 @@ func (o *optimizer) joinRowsAndWork(j *plan.Join) (rows, work float64) {
 		return rows, right.Cost - scanCost
 	}
 	return rows, buildCost(right.EstimatedRows, o.width(j.Right.Output())) +
-		probeCost(len(keys) > 0 || j.HashesTest(), left.EstimatedRows, right.EstimatedRows, rows, o.width(j.Output()))
+		probeCost(methodFor(len(keys) > 0 || j.HashesTest(), rest), left.EstimatedRows, right.EstimatedRows, rows, o.width(j.Output()))
 }
 
 func (o *optimizer) pairs(keys []plan.JoinKey) []keyPair {

@@ -37,6 +37,7 @@ func (c *candidate) pending() bool { return c.left == nil && c.driver.attachment
 type connection struct {
 	keys      []plan.JoinKey
 	pairs     []keyPair
+	others    []plan.Expr
 	share     float64 // That the others pass.
 	passed    float64 // Of the left driver's rows, the part that join filters would pass.
 	connected bool
@@ -44,7 +45,7 @@ type connection struct {
 
 // connect finds what links two candidates by an inner join. The result is valid until the next call.
 func (g *joinGraph) connect(left, right *candidate) connection {
-	c := connection{keys: g.scratch.keys[:0], pairs: g.scratch.pairs[:0], share: 1, passed: 1}
+	c := connection{keys: g.scratch.keys[:0], pairs: g.scratch.pairs[:0], others: g.scratch.others[:0], share: 1, passed: 1}
 	for _, class := range g.classes {
 		l, r := firstIn(class, left.set), firstIn(class, right.set)
 		if l == nil || r == nil {
@@ -72,7 +73,7 @@ func (g *joinGraph) connect(left, right *candidate) connection {
 			key := plan.JoinKey{Left: l.expr, Right: r.expr, NullsMatch: p.expr.(*plan.Compare).Op == plan.Same}
 			c.keys, c.pairs = append(c.keys, key), append(c.pairs, keyPair{l.profile, r.profile})
 		} else {
-			c.share *= p.share
+			c.others, c.share = append(c.others, p.expr), c.share*p.share
 		}
 	}
 	g.scratch = c
@@ -109,7 +110,7 @@ func (g *joinGraph) attach(left, right *candidate) (joined candidate, ok bool) {
 		return joined, false
 	}
 	result := joinRows(kind, rows.rows, attached.rows, r.keyPairs, r.share)
-	c := connection{keys: r.keys, passed: 1}
+	c := connection{keys: r.keys, others: r.attachment.On, passed: 1}
 	if attached == left {
 		kind = swapped(kind)
 	}
@@ -142,7 +143,7 @@ func (g *joinGraph) priced(kind plan.JoinKind, left, right *candidate, c connect
 	}
 	const filterTest = 0.02 // A filter's own cost, and the false matches that it lets by.
 	passed := min(c.passed+filterTest, 1)
-	probe := probeCost(len(c.keys) > 0 || kind == plan.Mark, left.rows*passed, right.rows, rows, left.width)
+	probe := probeCost(methodFor(len(c.keys) > 0 || kind == plan.Mark, c.others), left.rows*passed, right.rows, rows, left.width)
 	joined.flow = left.flow*passed + probe
 	joined.cost = left.cost - left.flow + joined.flow + right.cost + buildCost(right.rows, right.width)
 

@@ -6,8 +6,8 @@ import (
 	"github.com/lakebook/lakebook/engine/internal/plan"
 )
 
-// addJoinFilters lets a hash join pass the keys of its right side to the scans that supply its
-// left, if left rows with no match leave no trace. A row that a filter drops could only have led
+// addJoinFilters lets a join pass the keys or the range of its right side to the scans that supply
+// its left, if left rows with no match leave no trace. A row that a filter drops could only have led
 // to rows with that same key, or a NULL one, which would have matched nothing.
 func addJoinFilters(o *optimizer) {
 	o.eachNode(func(n plan.Node) {
@@ -16,17 +16,26 @@ func addJoinFilters(o *optimizer) {
 			return
 		}
 		for i, key := range j.Keys {
-			column, isColumn := key.Left.(*plan.Column)
-			if !isColumn || key.NullsMatch {
-				continue
+			if !key.NullsMatch {
+				addJoinFilter(j, i, key.Left, func(scan *plan.Scan, column *plan.Column) bool { return o.filterMayPay(j, key, scan, column) })
 			}
-			suppliers(j.Left, column, func(scan *plan.Scan, column *plan.Column) {
-				isKnown := func(f *plan.JoinFilter) bool { return f.Key == i && f.Column == column }
-				if o.filterMayPay(j, key, scan, column) && !slices.ContainsFunc(j.Filters, isKnown) {
-					filter := &plan.JoinFilter{Key: i, Column: column}
-					j.Filters, scan.JoinFilters = append(j.Filters, filter), append(scan.JoinFilters, filter)
-				}
-			})
+		}
+		for i, bound := range j.Bounds { // A range costs nothing to make.
+			addJoinFilter(j, i, bound.Left, func(*plan.Scan, *plan.Column) bool { return true })
+		}
+	})
+}
+
+func addJoinFilter(j *plan.Join, key int, left plan.Expr, mayPay func(*plan.Scan, *plan.Column) bool) {
+	column, ok := left.(*plan.Column)
+	if !ok {
+		return
+	}
+	suppliers(j.Left, column, func(scan *plan.Scan, column *plan.Column) {
+		isKnown := func(f *plan.JoinFilter) bool { return f.Key == key && f.Column == column }
+		if mayPay(scan, column) && !slices.ContainsFunc(j.Filters, isKnown) {
+			filter := &plan.JoinFilter{Key: key, Column: column}
+			j.Filters, scan.JoinFilters = append(j.Filters, filter), append(scan.JoinFilters, filter)
 		}
 	})
 }

@@ -44,7 +44,10 @@ type Join struct {
 	Span sqlerr.Span // Of the subquery, for a Single's error.
 
 	// The optimizer's:
-	Keys    []JoinKey     // Taken out of On.
+	Keys []JoinKey // Taken out of On.
+	// Bounds are for a join with no Keys: one inequality of On, or a lower and an upper bound on
+	// the left side, by which the right side is sorted and searched. On is still tested in full.
+	Bounds  []JoinBound
 	Filters []*JoinFilter // Those that this join creates.
 	// Index, if set, is probed for each left row instead of building a hash table. Right is
 	// then a *Scan of its table, whose Filter still applies, Keys follow the index's columns,
@@ -58,11 +61,18 @@ type JoinKey struct {
 	NullsMatch  bool
 }
 
+// JoinBound is an inequality between an expression of each side.
+type JoinBound struct {
+	Left  Expr
+	Op    CompareOp
+	Right Expr
+}
+
 // JoinFilter passes the values of a key from a join's right side to a scan somewhere under
 // its left, which may then drop rows and skip files whose Column has none of them. It
 // stands in the lists of both.
 type JoinFilter struct {
-	Key    int // In the join's Keys; not one whose NULLs match.
+	Key    int // In the join's Keys; not one whose NULLs match. If it has none, in its Bounds.
 	Column *Column
 }
 

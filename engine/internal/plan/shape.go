@@ -161,6 +161,9 @@ func Exprs(n Node) []*Expr {
 		for i := range n.Keys {
 			p = append(p, &n.Keys[i].Left, &n.Keys[i].Right)
 		}
+		for i := range n.Bounds {
+			p = append(p, &n.Bounds[i].Left, &n.Bounds[i].Right)
+		}
 	case *Aggregate:
 		p.assignments(n.Keys)
 		for _, call := range n.Calls {

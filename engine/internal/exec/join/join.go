@@ -29,6 +29,7 @@ type Join struct {
 
 	leftColumns []*plan.Column // The first of LeftInputs.
 	nullsMatch  []bool
+	bounds      []bound
 	conditions  []plan.Expr
 	test        plan.Expr
 	keyIsTest   bool // A Mark join's equality is hashed, and NULLs on either side make it unknown.
@@ -67,6 +68,10 @@ func New(ctx context.Context, n *plan.Join, want []*plan.Column, settings config
 	for _, key := range keys {
 		j.LeftKeys, j.RightKeys = append(j.LeftKeys, j.LeftInputs.Place(key.Left)), append(j.RightKeys, j.RightInputs.Place(key.Right))
 		j.nullsMatch = append(j.nullsMatch, key.NullsMatch)
+	}
+	j.bounds = make([]bound, len(n.Bounds))
+	for i, b := range n.Bounds {
+		j.bounds[i].left, j.bounds[i].right = j.LeftInputs.Place(b.Left), j.RightInputs.Place(b.Right)
 	}
 	return j
 }

@@ -30,6 +30,9 @@ type Prober struct {
 	finder *hashtab.Finder
 	lookup source.Probe
 
+	searchers [2]searcher // For the bounds.
+	ids       []uint32
+
 	left, right *vector.Batch
 	keys        []*vector.Vector
 	fetched     *vector.Batch // What the index last found.
@@ -99,6 +102,9 @@ func (p *Prober) Push(in *vector.Batch) (err error) {
 }
 
 func (p *Prober) searchTable() error {
+	if len(p.bounds) > 0 {
+		return p.searchBounds()
+	}
 	t := p.table
 	var rows vector.Selection
 	var ids []uint32
@@ -118,11 +124,11 @@ func (p *Prober) searchTable() error {
 		vector.Pick(p.candidates.right, t.byKey, ids)
 		return p.consider(pairs{rows, p.candidates.right})
 	}
-	return p.enumerate(rows, ids)
+	return p.enumerate(rows, ids, t.starts, t.starts[1:])
 }
 
 // enumerate considers every row of each key found, a batch of pairs at a time.
-func (p *Prober) enumerate(rows vector.Selection, ids []uint32) error {
+func (p *Prober) enumerate(rows vector.Selection, ids, starts, ends []uint32) error {
 	t, size, n := p.table, p.settings.BatchSize(), 0
 	left, right := mem.Resize(p.candidates.left, size), mem.Resize(p.candidates.right, size)
 	p.candidates = pairs{left, right}
@@ -130,7 +136,7 @@ func (p *Prober) enumerate(rows vector.Selection, ids []uint32) error {
 		if p.isSpent(id) {
 			continue
 		}
-		for _, match := range t.byKey[t.starts[id]:t.starts[id+1]] {
+		for _, match := range t.byKey[starts[id]:ends[id]] {
 			left[n], right[n] = rows[i], match
 			if n++; n < size {
 				continue

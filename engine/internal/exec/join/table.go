@@ -32,13 +32,20 @@ func (j *Join) Build(rows *vector.Batch) (err error) {
 	for k, place := range j.RightKeys {
 		t.keys.Columns[k].View(rows.Columns[place], 0, rows.Rows)
 	}
+	if len(j.bounds) > 0 {
+		if err := j.listByBounds(t); err != nil {
+			return err
+		}
+	}
 	if j.padsRight() {
 		for _, column := range rows.Columns {
 			column.AppendNull()
 		}
 	}
 	if len(j.RightKeys) == 0 {
-		t.list(make([]uint32, rows.Rows), 1)
+		if len(j.bounds) == 0 {
+			t.list(make([]uint32, rows.Rows), 1)
+		}
 		return nil
 	}
 	var ids []uint32

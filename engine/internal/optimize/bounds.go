@@ -1,0 +1,44 @@
+package optimize
+
+import "github.com/lakebook/lakebook/engine/internal/plan"
+
+// findBounds gives a join with no keys the inequalities by which to search its right side, in
+// place of trying every pair. They stay in its condition, so they need only be necessary.
+func findBounds(o *optimizer) {
+	o.eachNode(func(n plan.Node) {
+		j, ok := n.(*plan.Join)
+		if !ok || len(j.Keys) > 0 {
+			return
+		}
+		var lower, upper []plan.JoinBound
+		for _, conjunct := range j.On {
+			if bound, ok := asBound(conjunct, j.Left.Output(), j.Right.Output()); ok && isLowerBound(bound) {
+				lower = append(lower, bound)
+			} else if ok {
+				upper = append(upper, bound)
+			}
+		}
+		j.Bounds = append(lower[:min(len(lower), 1)], upper[:min(len(upper), 1)]...)
+	})
+}
+
+// asBound recognises an inequality between the sides of a join that is safe to compute for all rows.
+func asBound(conjunct plan.Expr, left, right []*plan.Column) (plan.JoinBound, bool) {
+	c, ok := conjunct.(*plan.Compare)
+	if !ok || !isInequality(c) || mayFail(c) || plan.IsVolatile(c) || !usesColumns(c.Left) || !usesColumns(c.Right) {
+		return plan.JoinBound{}, false
+	}
+	bound := plan.JoinBound{Left: c.Left, Op: c.Op, Right: c.Right}
+	if !plan.UsesOnly(c.Left, left) {
+		bound = plan.JoinBound{Left: c.Right, Op: c.Op.Mirror(), Right: c.Left}
+	}
+	return bound, plan.UsesOnly(bound.Left, left) && plan.UsesOnly(bound.Right, right)
+}
+
+func isInequality(e plan.Expr) bool {
+	c, ok := e.(*plan.Compare)
+	return ok && c.Op >= plan.Less && c.Op <= plan.GreaterOrEqual
+}
+
+// isLowerBound reports whether the left side must be above the right.
+func isLowerBound(bound plan.JoinBound) bool { return bound.Op >= plan.Greater }
