@@ -33,7 +33,8 @@ var layers = [][]string{
 	{"function", "segment", "stats", "hashtab", "arrowconv", "spill"},
 	{"source", "compute", "syntax"},
 	{"vector"},
-	{"engine/types", "objstore", "codec", "simd", "parallel"},
+	{"engine/types", "objstore", "codec", "parallel"},
+	{"simd"},
 	{"mem", "config"},
 	{"engine/sqlerr"},
 }

@@ -86,6 +86,15 @@ func TestTableMayBeTenTimesTheMemoryLimit(t *testing.T) {
 	}
 }
 
+func TestKeyIsEnforcedWhenItsIndexExceedsTheMemoryLimit(t *testing.T) {
+	s := newSession(t, engine.Options{MemoryLimit: 2 << 20, Settings: engine.Settings{Workers: 2}})
+	run(t, s, numbersView, "CREATE TABLE t (PRIMARY KEY (id)) AS SELECT MOD((a.n * 30 + b.n) * 7919, 300007) AS id FROM numbers a, numbers b WHERE b.n <= 30")
+	if _, err := s.Execute(t.Context(), "INSERT INTO t VALUES (150000)", nil); !sqlerr.Is(err, sqlerr.UniqueViolated) {
+		t.Errorf("a duplicate key gives %v", err)
+	}
+	wantRows(t, run(t, s, "SELECT * FROM t WHERE id = 150000"), "150000")
+}
+
 func TestOnlyTheOwnerCanReadADatabase(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows has no such modes")

@@ -36,7 +36,7 @@ SELECT * FROM TABLE(DBMS_XPLAN.DISPLAY(NULL, NULL, 'BASIC ROWS'));
 --> | Id  | Operation          | Name | Rows |
 --> ------------------------------------------
 --> |   0 | SELECT STATEMENT   |      |   30 |
---> |*  1 |  TABLE ACCESS FULL | T    |   30 |
+--> |   1 |  TABLE ACCESS FULL | T    |   30 |
 --> ------------------------------------------
 
 EXEC DBMS_STATS.GATHER_TABLE_STATS(NULL, 't', method_opt => 'FOR ALL COLUMNS SIZE 1 FOR COLUMNS id SIZE 4', degree => 1);

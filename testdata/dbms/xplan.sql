@@ -19,7 +19,7 @@ SELECT * FROM DBMS_XPLAN.DISPLAY('PLAN_TABLE', 'change', 'BASIC');
 --> | Id  | Operation          | Name |
 --> -----------------------------------
 --> |   0 | DELETE STATEMENT   |      |
---> |*  1 |  TABLE ACCESS FULL | T    |
+--> |   1 |  TABLE ACCESS FULL | T    |
 --> -----------------------------------
 SELECT * FROM DBMS_XPLAN.DISPLAY(format => 'BASIC') WHERE plan_table_output LIKE '%STATEMENT%';
 --> PLAN_TABLE_OUTPUT

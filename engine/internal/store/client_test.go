@@ -1,9 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -109,8 +111,8 @@ func (c client) change(doomed func(key int64, value string) bool, inserted conte
 		if err == nil {
 			err = w.Delete(&numbers)
 		}
-		for key, value := range inserted {
-			if err == nil {
+		for _, key := range scattered(inserted) {
+			if value := inserted[key]; err == nil {
 				err = w.Insert(&vector.Batch{Rows: 1, Columns: []*vector.Vector{
 					vector.FromValues(types.Number, types.NewInt(key)), vector.FromValues(types.Varchar, types.NewText(value))}})
 			}
@@ -120,6 +122,12 @@ func (c client) change(doomed func(key int64, value string) bool, inserted conte
 		}
 		return w.Finish()
 	})
+}
+
+// scattered returns the keys in an order that is fixed, and not ascending.
+func scattered(rows contents) []int64 {
+	const golden = 0x61c8864680b583eb
+	return slices.SortedFunc(maps.Keys(rows), func(a, b int64) int { return cmp.Compare(a*golden, b*golden) })
 }
 
 func (c client) insert(rows contents) error { return c.change(nil, rows) }

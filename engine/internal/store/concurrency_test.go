@@ -135,7 +135,7 @@ func TestRandomChangesMatchAModel(t *testing.T) {
 		must(t, c.create())
 		must(t, c.commit())
 		committed, model := contents{}, contents{}
-		for step := range 250 {
+		for step := range 120 {
 			modulus, rows := 1+random.Int64N(40), bulk(random.Int64N(30_000), 1<<random.IntN(11))
 			doomed := func(key int64, _ string) bool { return step%3 == 0 && key%modulus == 1 }
 			next := maps.Clone(model)

@@ -76,7 +76,10 @@ func (h *hashIndex) cover(x *index, parts []part) error {
 	if len(missing) == 0 {
 		return nil
 	}
-	if err := h.grow(total); err != nil {
+	if err := h.grow(total); err != nil && len(h.entries) > 0 {
+		h.clear() // There may be room for just the parts that are wanted now.
+		return h.cover(x, parts)
+	} else if err != nil {
 		return err
 	}
 	var digester keyDigester

@@ -41,10 +41,24 @@ func (s *Store) checkKeys(ctx context.Context, t *Table, added []part) error {
 	return nil
 }
 
-func (x *index) checkUnique(added []part) error {
+// checkUnique looks for the keys of some parts in all of the table's. If the hash table for that does
+// not fit in memory, it takes a share of them at a time.
+func (x *index) checkUnique(added []part) error { return x.checkAmong(x.table.parts, added) }
+
+func (x *index) checkAmong(parts, added []part) error {
+	err := x.checkAtOnce(x.table.withParts(parts), added)
+	if half := len(parts) / 2; half > 0 && sqlerr.Is(err, sqlerr.OutOfMemory) {
+		if err = x.checkAmong(parts[:half], added); err == nil {
+			err = x.checkAmong(parts[half:], added)
+		}
+	}
+	return err
+}
+
+func (x *index) checkAtOnce(among *Table, added []part) error {
 	for _, p := range added {
-		rivals := x.rivalsOf(p)
-		if len(rivals) == 1 {
+		rivals := among.rivalsOf(p, x.positions[0])
+		if len(rivals) == 1 && rivals[0] == p {
 			if ascends, err := x.ascends(p); err != nil {
 				return err
 			} else if ascends {
@@ -66,13 +80,13 @@ func (x *index) checkUnique(added []part) error {
 	return nil
 }
 
-// rivalsOf returns the parts that may share a key with p, which is one of them.
-func (x *index) rivalsOf(p part) []part {
-	b := x.table.bounds(p, x.positions[0])
+// rivalsOf returns the parts that may share a value with p in the column at a position.
+func (t *Table) rivalsOf(p part, position int) []part {
+	b := t.bounds(p, position)
 	if !b.NoNulls || !b.NoNaN {
-		return x.table.parts
+		return t.parts
 	}
-	return x.table.prune(source.Filter{Domains: []source.Domain{{Column: x.positions[0], Low: b.Min, High: b.Max}}})
+	return t.prune(source.Filter{Domains: []source.Domain{{Column: position, Low: b.Min, High: b.Max}}})
 }
 
 // ascends reports whether a part's leading key column rises from each row to the next. Keys that

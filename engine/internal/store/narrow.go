@@ -8,14 +8,18 @@ import (
 	"github.com/lakebook/lakebook/engine/internal/segment"
 	"github.com/lakebook/lakebook/engine/internal/source"
 	"github.com/lakebook/lakebook/engine/internal/vector"
+	"github.com/lakebook/lakebook/engine/sqlerr"
 	"github.com/lakebook/lakebook/engine/types"
 )
 
 // narrow cuts whole parts down to the rows that the index finds for a filter: by hash if that
-// gives the whole key, and otherwise by a search in the order of the leading column.
+// gives the whole key and the hash table fits, and otherwise by a search in the order of the
+// leading column.
 func (x *index) narrow(wholes []morsel, filter source.Filter) (err error) {
 	if keys := x.keysIn(filter); keys != nil {
-		return x.narrowToKeys(wholes, keys)
+		if err := x.narrowToKeys(wholes, keys); !sqlerr.Is(err, sqlerr.OutOfMemory) {
+			return err
+		}
 	}
 	domain := domainOf(filter, x.positions[0])
 	for i := 0; i < len(wholes) && domain != nil && err == nil; i++ {
@@ -74,7 +78,7 @@ func (x *index) narrowToKeys(wholes []morsel, keys []*vector.Vector) error {
 		}
 		return nil
 	})
-	for i := range wholes {
+	for i := 0; i < len(wholes) && err == nil; i++ {
 		wholes[i].list(wholes[i].listed)
 	}
 	return err
