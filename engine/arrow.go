@@ -20,7 +20,7 @@ import (
 func (s *Session) Query(ctx context.Context, sql string) (array.RecordReader, error) {
 	var batches []*vector.Batch
 	held := mem.Account{Budget: s.db.budget}
-	defer func() { _ = held.Resize(0) }() // Giving back cannot fail.
+	defer held.Close()
 	result, err := s.Execute(ctx, sql, func(b *Batch) error {
 		kept := b.rows.Clone()
 		batches = append(batches, kept)

@@ -75,7 +75,7 @@ func (b *Budget) Reserve(bytes int64) error {
 	for root.whole != nil {
 		root = root.whole
 	}
-	if b.Used()+bytes <= b.Limit() {
+	if b == root || b.Used()+bytes <= b.Limit() { // Evicting is no help to a part that is full.
 		if root.evictFor(bytes); b.TryReserve(bytes) {
 			return nil
 		}

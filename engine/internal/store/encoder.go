@@ -138,5 +138,5 @@ func (e *encoder) release() {
 		e.builders = nil
 	}
 	e.encoded, e.observe = nil, nil
-	_ = e.account.Resize(0) // Giving back cannot fail.
+	e.account.Close()
 }

@@ -128,7 +128,7 @@ func (h *hashIndex) link(start int) {
 
 func (h *hashIndex) clear() {
 	h.heads, h.covered, h.chains = nil, nil, chains{}
-	_ = h.account.Resize(0) // Giving back cannot fail.
+	h.account.Close()
 }
 
 // keyDigester hashes keys of one or more columns.

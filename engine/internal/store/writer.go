@@ -50,7 +50,7 @@ func (w *Writer) Observe(observe Observer) { w.observe = observe }
 func (w *Writer) release() {
 	w.encoder.release()
 	w.ctx, w.change, w.added, w.deleted, w.view = nil, tableChange{}, nil, nil, nil
-	_ = w.deletes.Resize(0) // Giving back cannot fail.
+	w.deletes.Close()
 }
 
 // Insert adds rows, which have a value of the right kind for each column.
