@@ -57,3 +57,24 @@ EXEC DBMS_CLOUD.CREATE_EXTERNAL_TABLE('typo', NULL, 's3://lake/bad.csv', format 
 --> ORA-20009: unknown format option "delimeter"
 --> Did you mean delimiter?
 --> at: format => '{"type":"csv","delimeter":";"}'
+
+-- A column that only looks like numbers or dates is text, and the user is told why.
+--# text odd.csv
+--| Report
+--| amount,day,weight
+--| 1,01/02/2024,"1,250"
+--| 2,03/04/2024,1
+--| n/a,,
+--| 4,,
+--# notes
+EXEC DBMS_CLOUD.CREATE_EXTERNAL_TABLE('odd', NULL, 's3://lake/odd.csv');
+--> PL/SQL procedure successfully completed.
+--> Column amount is read as text: "n/a" is unlike its other values. If that stands for a missing value, name it in "nullif".
+--> Column day is read as text: its dates could have the day or the month first. Say which, as in "dateformat":"DD/MM/YYYY".
+--> Column weight is read as text: its commas could mark decimals or thousands. Say which, with "numericcharacters":",." or ".,".
+--> The table is taken to start on line 2 of each file. "skipheaders" says otherwise.
+EXEC DBMS_CLOUD.CREATE_EXTERNAL_TABLE('told', NULL, 's3://lake/odd.csv', format => '{"nullif":"n/a","dateformat":"DD/MM/YYYY","numericcharacters":".,"}');
+--> PL/SQL procedure successfully completed.
+SELECT SUM(amount), MAX(day), SUM(weight) FROM told;
+--> SUM(AMOUNT) | MAX(DAY) | SUM(WEIGHT)
+--> 7 | 2024-04-03 00:00:00 | 1251

@@ -94,7 +94,8 @@ type File interface {
 // Schema is a file's columns. Files that share one pointer are matched to the table once.
 type Schema struct {
 	Columns  []Column
-	Detected Options // What inference found, such as a delimiter, for the table to keep.
+	Detected Options  // What inference found, such as a delimiter, for the table to keep.
+	Notes    []string // What the user should know of it.
 }
 
 // Column is a column as a file has it. Where the table's type differs, the lake converts.

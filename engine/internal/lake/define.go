@@ -181,7 +181,7 @@ func (d *definer) inferColumns(ctx context.Context) (err error) {
 	table := d.lake.Open(d.def, d.credential)
 	err = table.eachSchema(ctx, files, func(schema *format.Schema) {
 		if columns == nil {
-			detected = schema.Detected
+			detected, d.def.warnings = schema.Detected, append(d.def.warnings, schema.Notes...)
 		}
 		columns = mergeColumns(columns, schema.Columns)
 	})

@@ -135,6 +135,18 @@ func TestRegionIsLearnedOnce(t *testing.T) {
 	}
 }
 
+func TestEachRequestIsSignedWithTheSecretGiven(t *testing.T) {
+	server, endpoint := objstoretest.Start(t, s3server.Options{})
+	server.Put("lake", "x", []byte("x"))
+	client := objstoretest.Client(t, objstore.Options{}, endpoint)
+	for _, secret := range []string{"wrong", server.SecretKey, "wrong"} {
+		_, err := readFiles(t.Context(), client, "s3://lake/x", objstore.Credential{AccessKey: server.AccessKey, SecretKey: secret})
+		if (err == nil) != (secret == server.SecretKey) {
+			t.Errorf("with the secret %q: %v", secret, err)
+		}
+	}
+}
+
 func TestAbortedUploadLeavesNoParts(t *testing.T) {
 	server, store := startBucket(t, s3server.Options{}, objstore.Options{})
 	ctx, cancel := context.WithCancel(t.Context())

@@ -99,6 +99,8 @@ func TestInference(t *testing.T) {
 		{Name: "ambiguous number", Data: "a;b\n1,234;1\n", Want: "a VARCHAR2, b NUMBER;1,234|1"},
 		{Name: "day first", Data: "a,b\n01/02/2024,2001-01-05\n13/2/2024 10:30,2001-01-05\n", Want: "a DATE, b DATE;2024-02-01 00:00:00|2001-01-05 00:00:00;2024-02-13 10:30:00|2001-01-05 00:00:00"},
 		{Name: "ambiguous date", Data: "a,b\n01/02/2024,1\n", Want: "a VARCHAR2, b NUMBER;01/02/2024|1"},
+		{Name: "plain dates", Data: "a,b\n2024/01/15,3 Feb 2024\n", Want: "a DATE, b DATE;2024-01-15 00:00:00|2024-02-03 00:00:00"},
+		{Name: "merged headings", Data: "Who,,What,\na,b,c,d\n1,2,3,4\n", Want: "a NUMBER, b NUMBER, c NUMBER, d NUMBER;1|2|3|4"},
 		{Name: "given date format", Options: `{"dateformat":"DD/MM/RR"}`, Data: "a,b\n01/02/03,1\n", Want: "a DATE, b NUMBER;2003-02-01 00:00:00|1"},
 		{Name: "not UTF-8", Data: "a\nb\ncaf\xe9\n", Error: "line 3"},
 		{Name: "nothing", Data: "\n\n", Error: "Declare the columns"},

@@ -2,10 +2,12 @@ package csv
 
 import (
 	"bytes"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/lakebook/lakebook/engine/internal/format"
@@ -74,6 +76,9 @@ func (f *csvFormat) infer(in format.Input) (format.File, error) {
 	}
 	schema := guesser.Schema(names, guesses)
 	maps.Copy(schema.Detected, detected)
+	if above := skip - mem.Bit(header); above > 0 && !f.Options.Has("skipheaders") {
+		schema.Notes = append(schema.Notes, fmt.Sprintf(`The table is taken to start on line %d of each file. "skipheaders" says otherwise.`, above+1))
+	}
 
 	config := f.Config
 	config.Columns, config.Options = schema.Columns, maps.Clone(schema.Detected)
@@ -135,18 +140,16 @@ func usualWidth(all [][]string) (width, agreeing int) {
 	return width, agreeing
 }
 
-// padded reports whether every delimiter has a space after it, as when people type a file.
+// padded reports whether most delimiters have a space after them, as when people type a file.
 func padded(rows [][]string) bool {
-	spaced := false
+	spaced, filled := 0, 0
 	for _, fields := range rows {
 		for _, field := range fields[1:] {
-			if field != "" && field[0] != ' ' {
-				return false
-			}
-			spaced = spaced || field != ""
+			spaced += mem.Bit(strings.HasPrefix(field, " "))
+			filled += mem.Bit(field != "")
 		}
 	}
-	return spaced
+	return 4*spaced > 3*filled
 }
 
 // titles counts the records above the table: blank lines, and lines that fill a single field
@@ -155,12 +158,21 @@ func titles(all [][]string, width int) int {
 	for i, fields := range all[:min(len(all), shapeRecords)] {
 		filled := len(trimEmpty(fields))
 		isTitle := filled == 0 || width > 1 && filled == 1 || len(fields) < width && 2*filled <= width ||
-			i == 0 && fields[0] == "sep=" || len(fields) != width && strings.HasPrefix(fields[0], "#")
+			i == 0 && fields[0] == "sep=" || len(fields) != width && strings.HasPrefix(fields[0], "#") ||
+			i+1 < len(all) && groupsHeadings(fields, all[i+1])
 		if !isTitle {
 			return i
 		}
 	}
 	return slices.IndexFunc(all, func(fields []string) bool { return len(trimEmpty(fields)) > 0 })
+}
+
+// groupsHeadings reports whether a record is a spreadsheet's merged cells, over the real header.
+func groupsHeadings(fields, next []string) bool {
+	blanks := len(fields) - len(slices.DeleteFunc(slices.Clone(fields), func(field string) bool { return field == "" }))
+	isName := func(field string) bool { return strings.IndexFunc(field, unicode.IsLetter) == 0 }
+	return blanks >= 2 && 2*blanks >= len(fields) && isName(strings.Join(fields, "")) &&
+		!slices.ContainsFunc(next, func(field string) bool { return !isName(field) })
 }
 
 // isHeader takes the first record for names, unless it has the types of the rows below it.

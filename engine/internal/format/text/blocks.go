@@ -142,7 +142,7 @@ func (r *blockReader[L]) fillTo(size int) error {
 
 func (r *blockReader[L]) startStream() error {
 	const piece = 256 << 10
-	stream, err := r.file.open(r.in, int(min(piece, r.file.size)))
+	stream, err := r.file.open(r.in, piece)
 	if err != nil {
 		return err
 	}

@@ -30,7 +30,8 @@ func (w wrapping) plain() bool { return w == wrapping{} }
 
 // open streams the text, reading the file in pieces of the given size.
 func (w wrapping) open(in format.Input, piece int) (io.ReadCloser, error) {
-	stream, err := codec.NewReader(w.compression, bufio.NewReaderSize(io.NewSectionReader(in, 0, in.Size()), piece))
+	pieces := bufio.NewReaderSize(io.NewSectionReader(in, 0, in.Size()), int(min(int64(piece), in.Size())))
+	stream, err := codec.NewReader(w.compression, pieces)
 	if err != nil || w.encoding == nil {
 		return stream, err
 	}

@@ -32,7 +32,7 @@ const (
 	// Anything is what a column with no values allows.
 	Anything = asMonthFirst<<1 - 1
 	// Moments is what a JSON string may be, besides text.
-	Moments = asDate | asTimestamp | asNanoTimestamp
+	Moments = asDate | asTimestamp | asNanoTimestamp | asDayFirst | asMonthFirst
 	// Literals is what a JSON value outside quotes may be.
 	Literals = asBoolean | asNumber | asDouble
 )
@@ -41,6 +41,10 @@ const (
 type Guess struct {
 	excluded Candidates
 	seen     bool
+
+	// How many of the values, each taken alone, have a type other than text, and how many do not.
+	typed, untyped int
+	odd            string // The first that does not.
 }
 
 // IsText reports whether no other type is left, or there was no value to go by.
@@ -53,12 +57,14 @@ type Guesser struct {
 	settings   *Settings
 	converters map[Candidates]*converter
 	possible   Candidates
+	reader     *datefmt.Reader
 	scratch    vector.Vector
 }
 
 // NewGuesser returns a guesser for values in the notations that the options give.
 func (s *Settings) NewGuesser() *Guesser {
-	g := &Guesser{settings: s, converters: map[Candidates]*converter{}, possible: asBoolean | Moments}
+	g := &Guesser{settings: s, reader: datefmt.NewReader(types.Moment{}),
+		converters: map[Candidates]*converter{}, possible: asBoolean | asDate | asTimestamp | asNanoTimestamp}
 	add := func(candidate Candidates, kind types.Kind, change func(*Settings)) {
 		variant := *s
 		variant.Exact, variant.Booleans = true, false
@@ -99,23 +105,47 @@ func dateModel(order Candidates) string {
 
 // Observe widens a guess to hold a value, which may be read only in the allowed ways.
 func (g *Guesser) Observe(guess *Guess, text []byte, allowed Candidates) {
-	if guess.excluded == Anything || g.settings.isNull(text) {
+	const enough = 100
+	if guess.excluded == Anything && guess.typed+guess.untyped >= enough || g.settings.isNull(text) {
 		return
 	}
 	if text = bytes.TrimSpace(text); len(text) == 0 {
 		return
 	}
-	guess.seen = true
-	guess.excluded |= Anything &^ (allowed & g.possible)
-	left := Anything &^ guess.excluded
-	if len(text) < 10 && text[0] != '0' && len(bytes.TrimLeft(text, "0123456789")) == 0 {
-		left &^= asNumber | asDouble | asGroupedNumber | asCommaNumber // A small integer is one in any notation.
+	allowed &= g.possible
+	readings := g.readings(text, allowed&^guess.excluded)
+	if guess.seen, guess.excluded = true, Anything&^readings; readings != 0 || g.readings(text, allowed) != 0 {
+		guess.typed++
+	} else if guess.untyped++; guess.odd == "" {
+		guess.odd = Quote(text)
 	}
-	for ; left != 0; left &= left - 1 {
-		if candidate := left & -left; !g.fits(candidate, text) {
-			guess.excluded |= candidate
+}
+
+// readings returns those of the candidates that fit a value.
+func (g *Guesser) readings(text []byte, candidates Candidates) (fitting Candidates) {
+	if len(text) < 10 && text[0] != '0' && len(bytes.TrimLeft(text, "0123456789")) == 0 {
+		fitting = candidates & (asNumber | asDouble | asGroupedNumber | asCommaNumber) // It is one in any notation.
+	}
+	for left := candidates &^ fitting; left != 0; left &= left - 1 {
+		if candidate := left & -left; g.fits(candidate, text) {
+			fitting |= candidate
 		}
 	}
+	return fitting
+}
+
+// plainMoment reads the dates that have only one meaning: the year first, or a month's name
+// and a whole year.
+func (g *Guesser) plainMoment(text []byte) (types.Moment, bool) {
+	if moment, ok := datefmt.ParseISO(text); ok || len(text) < len("1-Jan-2000") {
+		return moment, ok
+	}
+	yearFirst, afterDay := text[4] == '/' && isDigit(text[3]), bytes.TrimLeft(text, "0123456789")
+	if !yearFirst && (len(afterDay) < len("-Jan-2000") || isDigit(afterDay[1]) || len(bytes.TrimLeft(afterDay[5:9], "0123456789")) > 0) {
+		return types.Moment{}, false
+	}
+	moment, err := g.reader.Read(text, nil)
+	return moment, err == nil
 }
 
 func (g *Guesser) fits(candidate Candidates, text []byte) bool {
@@ -124,8 +154,8 @@ func (g *Guesser) fits(candidate Candidates, text []byte) bool {
 		_, ok := parseBoolean(text)
 		return ok
 	case asDate, asTimestamp, asNanoTimestamp:
-		if moment, ok := datefmt.ParseISO(text); ok {
-			return candidate == asNanoTimestamp || candidate == asTimestamp && moment.Nanos%1000 == 0 || len(text) == len("2000-01-01")
+		if moment, ok := g.plainMoment(text); ok {
+			return candidate == asNanoTimestamp || candidate == asTimestamp && moment.Nanos%1000 == 0 || bytes.IndexByte(text, ':') < 0
 		}
 	case asDayFirst, asMonthFirst:
 		day, _, _ := bytes.Cut(text, []byte(" "))
@@ -170,10 +200,26 @@ func (g *Guesser) Schema(names []string, guesses []Guess) *format.Schema {
 		t := types.Of(types.Varchar)
 		if guesses[i].allows(usable) {
 			t = typeOf(1 << bits.TrailingZeros16(uint16(usable&^guesses[i].excluded)))
+		} else if why := guesses[i].whyText(); why != "" {
+			schema.Notes = append(schema.Notes, "Column "+name+" is read as text: "+why+".")
 		}
 		schema.Columns = append(schema.Columns, format.Column{Name: name, Type: t})
 	}
 	return schema
+}
+
+// whyText explains a column that looks as if it should have had another type, and would
+// otherwise sort as text with no warning.
+func (g Guess) whyText() string {
+	switch {
+	case g.allows(asDayFirst | asMonthFirst):
+		return `its dates could have the day or the month first. Say which, as in "dateformat":"DD/MM/YYYY"`
+	case g.allows(asGroupedNumber | asCommaNumber):
+		return `its commas could mark decimals or thousands. Say which, with "numericcharacters":",." or ".,"`
+	case g.odd != "" && g.typed >= 3*g.untyped && g.odd[1] != '0':
+		return g.odd + ` is unlike its other values. If that stands for a missing value, name it in "nullif"`
+	}
+	return ""
 }
 
 func typeOf(reading Candidates) types.Type {
