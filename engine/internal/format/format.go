@@ -38,7 +38,8 @@ type Config struct {
 	// StoreNull says that a value that does not convert is NULL, and its row is kept.
 	StoreNull bool
 	// Loading says that the rows go into an internal table, so text must fit its declared length.
-	Loading bool
+	Loading     bool
+	NoFastPaths bool // As in config.Settings.
 	// Reject is told of each bad row, by any goroutine. The row is left out if it returns nil;
 	// otherwise its error is the scan's.
 	Reject func(Rejection) error

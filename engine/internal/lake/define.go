@@ -208,7 +208,7 @@ func (d *definer) inferColumns(ctx context.Context) (err error) {
 
 // eachSchema opens files together, and visits their schemas in order.
 func (t *Table) eachSchema(ctx context.Context, files []File, visit func(*format.Schema)) error {
-	reader, err := t.newFormat(func(format.Rejection) error { return nil })
+	reader, err := t.newFormat(func(format.Rejection) error { return nil }, false)
 	if err != nil {
 		return err
 	}

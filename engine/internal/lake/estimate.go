@@ -18,7 +18,7 @@ func (t *Table) Estimate(ctx context.Context, columns []int, filter source.Filte
 	if err != nil || len(files) == 0 {
 		return e, err
 	}
-	reader, err := t.newFormat(func(format.Rejection) error { return nil })
+	reader, err := t.newFormat(func(format.Rejection) error { return nil }, false)
 	if err != nil {
 		return e, err
 	}

@@ -55,7 +55,7 @@ func (t *Table) Scan(ctx context.Context, request source.Request) (source.Scan, 
 	ctx = objstore.WithMeter(ctx, &s.meter)
 	listing, err := t.Files(ctx, s.Filter)
 	if err == nil {
-		s.format, err = t.newFormat(s.rejected.add)
+		s.format, err = t.newFormat(s.rejected.add, request.Settings.NoFastPaths)
 	}
 	if err != nil {
 		return nil, err

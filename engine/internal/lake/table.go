@@ -166,13 +166,13 @@ func (t *Table) constant(file *File, column int) (types.Value, bool) {
 	return value, ok
 }
 
-func (t *Table) newFormat(reject func(format.Rejection) error) (format.Format, error) {
+func (t *Table) newFormat(reject func(format.Rejection) error, noFastPaths bool) (format.Format, error) {
 	if t.err != nil {
 		return nil, t.err
 	}
 	return t.kind.New(format.Config{
 		Options: t.def.Format, Columns: t.def.storedColumns(), StoreNull: t.storeNull, Loading: t.Loading,
-		Reject: reject, Budget: t.lake.budget,
+		Reject: reject, NoFastPaths: noFastPaths, Budget: t.lake.budget,
 	})
 }
 

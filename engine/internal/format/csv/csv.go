@@ -84,6 +84,7 @@ func (f *csvFormat) Open(in format.Input) (format.File, error) {
 
 func (f *csvFormat) dialectOf(head text.Head) dialect {
 	d := f.dialect
+	d.noFastPaths = f.NoFastPaths
 	d.terminator = cmp.Or(d.terminator, string(text.Newline(head.Data)))
 	return d
 }

@@ -23,10 +23,13 @@ type cutter struct {
 	index  index
 	wanted []int // Fields.
 	ends   []int32
+	bare   bool // A field is its value, unless it starts with
+	opener byte // this.
 }
 
 func (c *cutter) Start(l *layout, columns []int) {
 	c.layout, c.wanted = l, c.wanted[:0]
+	c.bare, c.opener = !l.trimLeft && !l.trimRight && l.escape == "", (l.quote + `"`)[0]
 	needed := 0
 	for _, column := range columns {
 		c.wanted = append(c.wanted, l.fields[column])
@@ -79,12 +82,23 @@ func (c *cutter) Cut(block *text.Block, rows *text.Rows, limit int) {
 		}
 		row := len(rows.Records)
 		rows.Records = append(rows.Records, record)
-		for i, field := range c.wanted {
-			var cell vector.Span
-			if field < count {
-				cell = c.cell(data, c.fieldStart(c.ends, start, field), int(c.ends[field]))
-			}
-			rows.Cells[i][row] = cell
+		c.setCells(rows.Cells, row, data, start, count)
+	}
+}
+
+func (c *cutter) setCells(cells [][]vector.Span, row int, data []byte, start, count int) {
+	ends, bare, quote := c.ends, c.bare, c.opener
+	cells = cells[:len(c.wanted)]
+	for i, field := range c.wanted {
+		if field >= count {
+			cells[i][row] = 0
+			continue
+		}
+		from, to := c.fieldStart(ends, start, field), int(ends[field])
+		if bare && (from == to || data[from] != quote) {
+			cells[i][row] = vector.NewSpan(from, to-from)
+		} else {
+			cells[i][row] = c.cell(data, from, to)
 		}
 	}
 }

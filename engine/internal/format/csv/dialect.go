@@ -17,6 +17,7 @@ type dialect struct {
 	trimRight       bool
 	skipBlank       bool // A record with nothing in any field is no row.
 	allowShort      bool // Missing fields at the end are NULL.
+	noFastPaths     bool
 }
 
 func parseDialect(o format.Options) (d dialect, err error) {

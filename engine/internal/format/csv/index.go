@@ -22,7 +22,7 @@ func (x *index) build(data []byte, d *dialect) {
 	words := len(data)/64 + 1 // With room to mark the end of a last record that has no terminator.
 	x.fields, x.records = mem.Resize(x.fields, words), mem.Resize(x.records, words)
 	x.fields[words-1], x.records[words-1] = 0, 0
-	if len(d.delimiter) == 1 && len(d.terminator) == 1 && len(d.quote) <= 1 && d.endQuote == d.quote && d.escape == "" {
+	if !d.noFastPaths && len(d.delimiter) == 1 && len(d.terminator) == 1 && len(d.quote) <= 1 && d.endQuote == d.quote && d.escape == "" {
 		x.buildByWords(data, d)
 	} else {
 		x.buildByBytes(data, d)

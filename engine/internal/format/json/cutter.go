@@ -2,6 +2,7 @@ package json
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"math/bits"
 	"strings"
@@ -28,6 +29,26 @@ type key struct {
 	text   string // From the opening quote to the value.
 	column int    // In the table, or -1.
 	next   *key   // What followed it last time, and most likely will again.
+	// The text's first bytes, and which bits of those words they fill.
+	words, masks [3]uint64
+}
+
+func newKey(text []byte) *key {
+	k := &key{text: string(text), column: -1}
+	for i, c := range text[:min(len(text), 8*len(k.words))] {
+		k.words[i/8] |= uint64(c) << (i % 8 * 8)
+		k.masks[i/8] |= 0xff << (i % 8 * 8)
+	}
+	return k
+}
+
+func (k *key) startsAt(data []byte, i int) bool {
+	if rest := data[i:]; len(rest) >= 24 && len(k.text) <= 24 {
+		return (binary.LittleEndian.Uint64(rest)^k.words[0])&k.masks[0]|
+			(binary.LittleEndian.Uint64(rest[8:])^k.words[1])&k.masks[1]|
+			(binary.LittleEndian.Uint64(rest[16:])^k.words[2])&k.masks[2] == 0
+	}
+	return strings.HasPrefix(mem.String(data[i:]), k.text)
 }
 
 type cutter struct {
@@ -182,18 +203,23 @@ func (c *cutter) cutRecord(data []byte, i int, rows *text.Rows) (end int, fault 
 	}
 	c.records++
 	i, more := firstMember(data, i, '}')
-	for previous := &c.start; more; i, more = nextMember(data, i, '}') {
+	for previous := &c.start; more; {
 		k := previous.next
-		if k != nil && len(data)-i > len(k.text) && string(data[i:i+len(k.text)]) == k.text {
-			i = skipSpace(data, i+len(k.text))
+		if k != nil && k.startsAt(data, i) {
+			i += len(k.text)
 		} else if k, i = c.learnKey(data, i); i < 0 {
 			return i, fault
 		} else {
 			previous.next = k
 		}
-		var cell vector.Span
-		if cell, i = readValue(data, i, 0); i < 0 {
-			return i, fault
+		cell, next := readSimple(data, i)
+		if next == 0 || c.format.NoFastPaths {
+			if cell, next = readValue(data, skipSpace(data, i), 0); next < 0 {
+				return next, fault
+			}
+		}
+		if i = next + 1; i >= len(data) || data[next] != ',' || data[i] != '"' {
+			i, more = nextMember(data, next, '}')
 		}
 		switch previous = k; {
 		case k.column < 0:
@@ -223,7 +249,7 @@ func (c *cutter) learnKey(data []byte, i int) (*key, int) {
 	if len(c.keys) >= maxKeys || c.keys == nil {
 		c.keys, c.start.next = map[string]*key{}, nil
 	}
-	k := &key{text: string(data[i:next]), column: -1}
+	k := newKey(data[i:next])
 	if column, ok := c.format.byName[foldKey(string(unescape(nil, content)))]; ok {
 		k.column = column
 	}

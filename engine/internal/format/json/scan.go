@@ -15,7 +15,10 @@ import (
 // The functions here take a position in data and return the one after what they read. Where
 // the text is not JSON they return ^i, a negative number, for the position i of the fault.
 
-const maxDepth = 1000
+const (
+	maxDepth   = 1000
+	ones, tops = 0x0101010101010101, 0x8080808080808080 // The lowest and highest bit of each byte in a word.
+)
 
 func skipSpace(data []byte, i int) int {
 	for i < len(data) && data[i] <= ' ' && (data[i] == ' ' || data[i] == '\n' || data[i] == '\r' || data[i] == '\t') {
@@ -26,12 +29,9 @@ func skipSpace(data []byte, i int) int {
 
 // skipString reads the string whose opening quote is at i, eight bytes at a step.
 func skipString(data []byte, i int) (next int, escaped bool) {
-	const ones, tops = 0x0101010101010101, 0x8080808080808080
 	for i++; i < len(data); {
 		if i+8 <= len(data) {
-			word := binary.LittleEndian.Uint64(data[i:])
-			quotes, backslashes := word^ones*'"', word^ones*'\\'
-			found := ((quotes-ones)&^quotes | (backslashes-ones)&^backslashes) & tops
+			found := quotesAndBackslashes(binary.LittleEndian.Uint64(data[i:]))
 			if found == 0 {
 				i += 8
 				continue
@@ -144,6 +144,44 @@ func skipWord(data []byte, i int, word string) int {
 		return end
 	}
 	return ^i
+}
+
+// readSimple reads a string with no escape, or a number of digits and a point: nearly every
+// value. It returns 0 for the rest, and near the end of the data, and leaves those to readValue.
+func readSimple(data []byte, i int) (cell vector.Span, next int) {
+	if i+18 > len(data) {
+		return 0, 0
+	}
+	if data[i] == '"' {
+		for at := i + 1; at+8 < len(data); at += 8 {
+			if found := quotesAndBackslashes(binary.LittleEndian.Uint64(data[at:])); found != 0 {
+				if at += bits.TrailingZeros64(found) / 8; data[at] != '"' {
+					break
+				}
+				return vector.NewSpan(i+1, at-i-1), at + 1
+			}
+		}
+		return 0, 0
+	}
+	next = i + leadingDigits(binary.LittleEndian.Uint64(data[i:]))
+	if next > i && data[next] == '.' && data[next+1]-'0' <= 9 {
+		next += 1 + leadingDigits(binary.LittleEndian.Uint64(data[next+1:]))
+	}
+	if next == i || data[next] != ',' {
+		return 0, 0
+	}
+	return vector.NewSpan(i, next-i), next
+}
+
+// quotesAndBackslashes has its lowest bit in the first byte that is one or the other.
+func quotesAndBackslashes(word uint64) uint64 {
+	quotes, backslashes := word^ones*'"', word^ones*'\\'
+	return ((quotes-ones)&^quotes | (backslashes-ones)&^backslashes) & tops
+}
+
+func leadingDigits(word uint64) int {
+	word ^= ones * '0'
+	return bits.TrailingZeros64((word+ones*(0x80-10)|word)&tops) / 8
 }
 
 // skipNumber also takes NaN and Infinity, which Python writes.

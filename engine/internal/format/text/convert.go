@@ -21,6 +21,8 @@ type converter struct {
 	settings *Settings
 	parsers  []*function.Parser // Tried in turn.
 	respell  bool               // Numbers need more than a parser.
+	readsISO bool
+	scales   []uint8
 	scratch  []byte
 	rounded  vector.Vector
 	refused  []refusal
@@ -36,7 +38,7 @@ func (s *Settings) newConverter(column format.Column) converter {
 	kind := column.Type.Kind
 	c := converter{Column: column, settings: s, respell: kind.IsNumeric() && (s.point != 0 || s.numberModel != nil)}
 	models := s.timeModels(kind)
-	if kind == types.Date {
+	if c.readsISO = models[0] == ""; kind == types.Date {
 		kind = types.Timestamp // So that a fraction of a second is seen, and not dropped.
 	}
 	for _, model := range models {
@@ -64,6 +66,9 @@ func (c *converter) convert(texts, out *vector.Vector, validUTF8 bool) (*vector.
 	if c.Type.Kind.IsText() {
 		c.checkTexts(texts, validUTF8)
 		return texts, c.refused
+	}
+	if c.convertPlain(texts, out) {
+		return c.fit(texts, out), c.refused
 	}
 	out.Reset(vector.FormOf(c.Type.Kind))
 	for i := range texts.Spans {
