@@ -86,7 +86,7 @@ SELECT REPLACE('a b', ' ') AS v;
 --> V
 --> ab
 SELECT REPLACE(RPAD('a', 32767, 'a'), 'a', RPAD('b', 32767)) AS v;
---> ORA-01489: result is too long: a function can build text of at most 16 MB
+--> ORA-01489: result is too long: a function can build text of at most 16 MB, and 1024 MB in a batch of rows
 --> at: REPLACE(RPAD('a', 32767, 'a'), 'a', RPAD('b', 32767))
 SELECT TRANSLATE('crème', 'èe', 'e') AS v;
 --> V

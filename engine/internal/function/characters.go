@@ -18,13 +18,15 @@ const (
 
 	// maxResultBytes bounds the text that a function builds, so that a runaway one fails early.
 	maxResultBytes = 16 << 20
+	maxBatchBytes  = 1 << 30
 	maxPadding     = 32767 // Oracle's longest VARCHAR2.
 
 	textTooLong sqlerr.Code = 1489
 )
 
 func resultTooLong() error {
-	return sqlerr.New(textTooLong, "result is too long: a function can build text of at most %d MB", maxResultBytes>>20)
+	return sqlerr.New(textTooLong, "result is too long: a function can build text of at most %d MB, and %d MB in a batch of rows",
+		maxResultBytes>>20, maxBatchBytes>>20)
 }
 
 func word(text []byte) uint64 { return binary.LittleEndian.Uint64(text) }

@@ -56,7 +56,7 @@ func CommonType(a, b types.Type) (types.Type, error) {
 		return types.Of(max(a.Kind, b.Kind)), nil
 	case a.Kind.IsDatetime() && b.Kind.IsDatetime():
 		return types.Type{Kind: max(a.Kind, b.Kind), Scale: max(a.Scale, b.Scale)}, nil
-	case a.Kind != b.Kind && !(a.Kind.IsText() && b.Kind.IsText()):
+	case a.Kind != b.Kind && (!a.Kind.IsText() || !b.Kind.IsText()):
 		return types.Type{}, inconsistent(a.Kind, b.Kind)
 	}
 	common := types.Type{Kind: a.Kind}

@@ -20,7 +20,7 @@ func concat(args columns, rows int, out *vector.Vector) error {
 	}
 	total := 0
 	for i, length := range spans {
-		if length > maxResultBytes {
+		if length > maxResultBytes || total > maxBatchBytes {
 			return resultTooLong()
 		}
 		spans[i] = vector.NewSpan(total, int(length))

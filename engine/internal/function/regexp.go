@@ -97,7 +97,7 @@ func (l regexpLayout) divide(args, params, strict columns) (columns, columns) {
 		if n == 1 || n == l.flags {
 			params = append(params, arg)
 		}
-		if replacing := l.replacement > 0; n != l.flags && !(replacing && (n == 1 || n == l.replacement)) {
+		if harmless := n == l.flags || l.replacement > 0 && (n == 1 || n == l.replacement); !harmless {
 			strict = append(strict, arg)
 		}
 	}

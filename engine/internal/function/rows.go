@@ -43,7 +43,7 @@ func eachText(args columns, rows int, out *vector.Vector, write func(dst []byte,
 // endText adds as a row what has been appended to out.Bytes to give extended.
 func endText(out *vector.Vector, extended []byte) error {
 	start := len(out.Bytes)
-	if len(extended)-start > maxResultBytes {
+	if len(extended)-start > maxResultBytes || len(extended) > maxBatchBytes {
 		return resultTooLong()
 	}
 	out.Bytes = extended

@@ -36,6 +36,8 @@ type step struct {
 	condition *condition
 }
 
+func (s *step) unwrapsArrays() bool { return s.kind != method || s.name != "size" && s.name != "type" }
+
 func (s step) isPlain() bool {
 	return s.kind == member || len(s.ranges) == 1 && s.ranges[0][0] == s.ranges[0][1] && !s.ranges[0][0].fromLast
 }
@@ -94,7 +96,7 @@ func follow(matches []Value, steps []step, root, v Value) []Value {
 			}
 			matches = follow(matches, steps, root, c.value)
 		}
-	case v[0] == '[' && !(s.kind == method && (s.name == "size" || s.name == "type")):
+	case v[0] == '[' && s.unwrapsArrays():
 		for c := v.children(); c.next(); {
 			matches = s.followItem(matches, steps[1:], root, c.value)
 		}

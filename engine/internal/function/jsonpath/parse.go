@@ -9,9 +9,10 @@ import (
 	"github.com/lakebook/lakebook/engine/sqlerr"
 )
 
+const badPath sqlerr.Code = 40442
+
 const (
-	badPath      sqlerr.Code = 40442
-	maxPathBytes             = 32767
+	maxPathBytes = 32767
 
 	// A step that may visit a value several times multiplies the work of those after it.
 	maxRevisits    = 1 << 12

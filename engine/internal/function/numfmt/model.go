@@ -9,10 +9,9 @@ import (
 	"github.com/lakebook/lakebook/engine/sqlerr"
 )
 
-const (
-	badModel      sqlerr.Code = 1481
-	maxModelBytes             = 64
-)
+const badModel sqlerr.Code = 1481
+
+const maxModelBytes = 64
 
 // Locale gives the characters that D, G and L stand for.
 type Locale struct {

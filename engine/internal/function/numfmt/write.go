@@ -10,7 +10,8 @@ import (
 
 // Append writes d by the model. A number that does not fit is written as a row of #.
 func (m *Model) Append(dst []byte, d types.Decimal) []byte {
-	start, fits := len(dst), true
+	var fits bool
+	start := len(dst)
 	switch m.notation {
 	case minimal:
 		return appendMinimal(dst, d, maxModelBytes)

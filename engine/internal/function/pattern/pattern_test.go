@@ -112,6 +112,14 @@ func TestExponentialPatternsEnd(t *testing.T) {
 	}
 }
 
+func TestHugePatternsAreRefused(t *testing.T) {
+	for _, pattern := range []string{strings.Repeat("a", 5000), strings.Repeat("(a.){999}", 400)} {
+		if _, err := CompileRegexp(pattern, "", false); !sqlerr.Is(err, tooLong) {
+			t.Errorf("%.20s...: got %v, want a refusal", pattern, err)
+		}
+	}
+}
+
 func TestFindDoesNotAllocate(t *testing.T) {
 	r, _ := CompileRegexp(`^([a-z]+)\d*@(.*)\.(com|org)$`, "", false)
 	text := []byte("ann12@mail.example.org")

@@ -20,7 +20,10 @@ const (
 	opReference        // The text of the group that starts at slot.
 )
 
-const unbounded = 1 << 30
+const (
+	unbounded = 1 << 30
+	maxSteps  = 1 << 14 // Counted repeats of groups are written out.
+)
 
 // step is an instruction of the backtracking matcher. A repeated character class is one step,
 // run as a bare loop; that is where the time goes in most patterns.
@@ -120,6 +123,9 @@ var anchors = [...]syntax.EmptyOp{
 }
 
 func (c *compiler) compile(re *syntax.Regexp, next *step) *step {
+	if len(c.steps) > maxSteps {
+		return next
+	}
 	if isPlainLiteral(re) {
 		return c.add(step{op: opLiteral, literal: []byte(string(re.Rune)), next: next})
 	}
@@ -215,7 +221,7 @@ func (c *compiler) analyze() {
 		}
 		disjoint := true
 		for b, follows := range s.next.starts {
-			disjoint = disjoint && !(follows && s.set.mayStartWith(b))
+			disjoint = disjoint && (!follows || !s.set.mayStartWith(b))
 		}
 		s.final = s.min == s.max || disjoint || !s.lazy && s.next.alwaysMatches()
 	}

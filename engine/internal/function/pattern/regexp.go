@@ -53,6 +53,9 @@ func CompileRegexp(pattern, parameter string, plainOnly bool) (*Regexp, error) {
 	if r.first = c.compile(tree, c.add(step{op: opMatch})); c.references > groups {
 		return nil, sqlerr.New(badBackReference, "invalid back reference in regular expression '%s'", pattern)
 	}
+	if len(c.steps) > maxSteps {
+		return nil, sqlerr.New(tooLong, "regular expression '%s' repeats too much", pattern)
+	}
 	c.analyze()
 	r.references = c.references > 0
 	r.plainOnly = (plainOnly || c.emptyLoop) && !r.references
@@ -64,9 +67,6 @@ func CompileRegexp(pattern, parameter string, plainOnly bool) (*Regexp, error) {
 	}
 	return r, nil
 }
-
-// Groups returns the number of parenthesised groups.
-func (r *Regexp) Groups() int { return len(r.slots)/2 - 1 }
 
 // Required returns a literal that every match contains. It may be empty.
 func (r *Regexp) Required() []byte { return r.required }
