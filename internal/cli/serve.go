@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/pkg/browser"
@@ -15,7 +16,10 @@ import (
 	"github.com/lakebook/lakebook/notebook/kernels"
 )
 
-const tokenVariable = "LAKEBOOK_TOKEN"
+const (
+	tokenVariable   = "LAKEBOOK_TOKEN"
+	serverGCPercent = 10
+)
 
 func newServeCommand() *cobra.Command {
 	command := &cobra.Command{
@@ -63,6 +67,8 @@ func serverFlags(command *cobra.Command) (serve func(dir string) error) {
 			browser.Stdout, browser.Stderr = nil, nil
 			go func() { _ = browser.OpenURL(server.LaunchURL()) }()
 		}
+		// The heap is tuned for running queries. A server runs none, and should stay small.
+		debug.SetGCPercent(serverGCPercent)
 		return server.Serve(ctx)
 	}
 }
