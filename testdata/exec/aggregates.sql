@@ -57,3 +57,19 @@ FROM (SELECT 1e12 + LEVEL x FROM dual CONNECT BY LEVEL <= 7);
 SELECT g, STDDEV(n), STDDEV_SAMP(n), CORR(n, n) FROM t WHERE g = 'c' GROUP BY g;
 --> G | STDDEV(N) | STDDEV_SAMP(N) | CORR(N,N)
 --> c | 0 | NULL | NULL
+
+-- Bounds answer for the row groups that pass whole; the others are read.
+--# parquet bounded.parquet
+SELECT LEVEL id, CASE WHEN LEVEL > 100 AND LEVEL <> 250 THEN MOD(LEVEL * 37, 501) END n, CASE WHEN LEVEL = 7 THEN BINARY_DOUBLE_NAN ELSE LEVEL * 1d END f
+FROM dual CONNECT BY LEVEL <= 401;
+EXEC DBMS_CLOUD.CREATE_EXTERNAL_TABLE('BOUNDED', NULL, 's3://lake/bounded.parquet', format => '{"type":"parquet"}')
+--> PL/SQL procedure successfully completed.
+SELECT COUNT(*), COUNT(id), MIN(n), MAX(n), COUNT(n), MIN(f), MAX(f) FROM bounded;
+--> COUNT(*) | COUNT(ID) | MIN(N) | MAX(N) | COUNT(N) | MIN(F) | MAX(F)
+--> 401 | 401 | 1 | 500 | 300 | 1 | NaN
+SELECT COUNT(*), MIN(id), MAX(id), MIN(n), SUM(n) FROM bounded WHERE id BETWEEN 50 AND 350;
+--> COUNT(*) | MIN(ID) | MAX(ID) | MIN(N) | SUM(N)
+--> 301 | 50 | 350 | 1 | 62605
+SELECT MEDIAN(n), PERCENTILE_CONT(0.9) WITHIN GROUP (ORDER BY f DESC) cont, PERCENTILE_DISC(1) WITHIN GROUP (ORDER BY n) disc, MEDIAN(MOD(id, 2)) ties FROM bounded;
+--> MEDIAN(N) | CONT | DISC | TIES
+--> 253 | 42 | 500 | 1

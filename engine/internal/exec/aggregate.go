@@ -29,6 +29,10 @@ func (x *execution) aggregate(n *plan.Aggregate, want []*plan.Column, to consume
 			g.columns, g.calls = append(g.columns, call.Column), append(g.calls, call)
 		}
 	}
+	if scan, ok := n.Input.(*plan.Scan); ok && len(n.Keys) == 0 && scan.Sample == nil {
+		x.demands[scan] = demandsOf(g.calls)
+		defer delete(x.demands, scan)
+	}
 	hasDistinct := slices.ContainsFunc(g.calls, isSeparable)
 	depth := maxDepth * mem.Bit(len(n.Keys) == 0 && !hasDistinct)
 	inputs := agg.New(g.keys, g.calls, x.Settings, x.Budget).Inputs

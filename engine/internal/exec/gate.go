@@ -100,7 +100,7 @@ func (g *gate) enqueue(l *lane, copied, b *vector.Batch) {
 	l.queue = append(l.queue, copied)
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.room -= footprint(copied)
+	g.room -= copied.Footprint()
 }
 
 func (g *gate) flush(l *lane) error {
@@ -109,7 +109,7 @@ func (g *gate) flush(l *lane) error {
 			return err
 		}
 		g.mu.Lock()
-		g.room, g.spare = g.room+footprint(b), append(g.spare, b)
+		g.room, g.spare = g.room+b.Footprint(), append(g.spare, b)
 		g.moved.Broadcast()
 		g.mu.Unlock()
 	}

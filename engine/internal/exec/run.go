@@ -44,7 +44,7 @@ func Run(ctx context.Context, query *plan.Query, options Options, emit func(*vec
 	options.Budget = options.Budget.Part(options.Budget.Limit())
 	x := &execution{
 		Options: options, ctx: ctx, workers: options.Settings.WorkerCount(), current: &plan.Figures{},
-		joinFilters: map[*plan.JoinFilter]*joinFilter{}, cutoffs: map[*plan.Scan]*cutoff{},
+		joinFilters: map[*plan.JoinFilter]*joinFilter{}, cutoffs: map[*plan.Scan]*cutoff{}, demands: map[*plan.Scan][]demand{},
 		shared: map[*plan.Shared]*store{}, workTables: map[*plan.Recursive]*store{}, tooLarge: map[*plan.Aggregate]bool{},
 	}
 	defer func() {
@@ -63,6 +63,7 @@ type execution struct {
 	current *plan.Figures // Of the node whose operator is running.
 
 	joinFilters map[*plan.JoinFilter]*joinFilter
+	demands     map[*plan.Scan][]demand
 	cutoffs     map[*plan.Scan]*cutoff
 	shared      map[*plan.Shared]*store
 	workTables  map[*plan.Recursive]*store

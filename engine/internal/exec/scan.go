@@ -28,7 +28,7 @@ func (x *execution) scan(n *plan.Scan, want []*plan.Column, to consumer) error {
 			steps = append(steps, func() *step { return filter.newStep(place) })
 		}
 	}
-	cut := x.cutoffs[n]
+	cut, demands := x.cutoffs[n], x.demands[n]
 	if cut != nil {
 		columns = plan.AddColumns(columns, cut.column)
 	}
@@ -44,6 +44,9 @@ func (x *execution) scan(n *plan.Scan, want []*plan.Column, to consumer) error {
 		},
 		newSifter: func() *sifter {
 			s := x.newSifter(columns, want, n.Filter)
+			for _, d := range demands {
+				s.columns[slices.Index(columns, d.column)].demand = d
+			}
 			if cut != nil {
 				s.steps = slices.Insert(s.steps, 0, cut.newStep(slices.Index(columns, cut.column)))
 			}

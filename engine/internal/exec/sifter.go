@@ -56,6 +56,9 @@ type readColumn struct {
 	rows            vector.Selection
 	places          []uint16
 	gathered        vector.Vector
+
+	demand  demand
+	standIn *vector.Vector // If set, a dictionary to use instead of reading this morsel's values.
 }
 
 // newSifter returns a sifter of batches with the given columns that passes on the wanted ones.
@@ -92,6 +95,13 @@ func (s *sifter) rulesOut(morsel source.Reader) bool {
 				return true
 			}
 			t.decided = t.exact && domain.Covers(bounds)
+		}
+	}
+	passesWhole := s.useBounds && !slices.ContainsFunc(s.steps, func(t *step) bool { return !t.decided })
+	for i := range s.columns {
+		c := &s.columns[i]
+		if c.standIn = nil; passesWhole && c.demand.column != nil {
+			c.standIn = c.demand.standIn(morsel.Bounds(i))
 		}
 	}
 	return false
@@ -168,6 +178,9 @@ func (s *sifter) fill(b *vector.Batch, from columnReader, columns []int) (err er
 func (s *sifter) column(from columnReader, column int) (_ *vector.Vector, err error) {
 	c := &s.columns[column]
 	switch {
+	case c.standIn != nil && s.rows > 1:
+		c.gathered.MakeConstant(s.rows, c.standIn)
+		c.gathered.Codes[0], c.current = 1, &c.gathered
 	case c.values == nil && len(s.left) == s.rows:
 		c.values, err = from.Column(column, nil)
 		c.current = c.values

@@ -5,6 +5,7 @@ import (
 	"github.com/lakebook/lakebook/engine/internal/exec/sort"
 	"github.com/lakebook/lakebook/engine/internal/exec/window"
 	"github.com/lakebook/lakebook/engine/internal/mem"
+	"github.com/lakebook/lakebook/engine/internal/parallel"
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/source"
 	"github.com/lakebook/lakebook/engine/internal/vector"
@@ -42,7 +43,7 @@ func (x *execution) sort(n *plan.Sort, want []*plan.Column, to consumer) error {
 	if n.Top > 0 && n.Top <= min(maxTop, x.Budget.Limit()/roomyRow/int64(8*x.workers)) && len(n.Keys) > 0 && !x.Settings.NoFastPaths {
 		return x.top(n, inputs, by, want, to)
 	}
-	return x.sortRows(n.Input, inputs, &sorting{
+	return x.sortRows(x.evaluating(n.Input, inputs), inputs, &sorting{
 		by: by, divideBy: by,
 		use: func(rows *vector.Batch, order []uint32) error {
 			return x.read(source.ScanRows(rows, order, x.Settings.BatchSize()), want, want, to)
@@ -54,7 +55,10 @@ func (x *execution) sort(n *plan.Sort, want []*plan.Column, to consumer) error {
 func (x *execution) window(n *plan.Window, want []*plan.Column, to consumer) error {
 	w := window.New(n, want, x.Settings)
 	by, partitions := newOrdering(w.Order, &w.Inputs), len(n.Partition)
-	return x.sortRows(n.Input, w.Inputs, &sorting{
+	contenders := func(to consumer) error {
+		return x.evaluate(n.Input, w.Inputs, to.behind(func(_ int, next push) push { return w.Prefilter(next) }))
+	}
+	return x.sortRows(contenders, w.Inputs, &sorting{
 		by: by, divideBy: ordering{by.keys[:partitions], by.places[:partitions]},
 		use: func(rows *vector.Batch, order []uint32) error {
 			return x.read(w.Scan(x.ctx, rows, order), want, want, to)
@@ -70,8 +74,8 @@ type sorting struct {
 	useTies  func(*store) error                  // If set, takes rows that need no sorting, from disk.
 }
 
-func (x *execution) sortRows(node plan.Node, exprs []plan.Expr, s *sorting) error {
-	stored, err := x.collect(node, exprs)
+func (x *execution) sortRows(from feed, exprs []plan.Expr, s *sorting) error {
+	stored, err := x.collectFrom(from, exprs)
 	defer stored.close()
 	if err != nil {
 		return err
@@ -93,7 +97,7 @@ func (x *execution) sortStore(stored *store, s *sorting, depth int) error {
 	}
 	var order []uint32
 	if err := x.timed(func() (err error) {
-		order, err = new(sort.Sorter).Order(x.ctx, s.by.of(rows), rows.Rows, x.workersFor(rows.Rows))
+		order, err = new(sort.Sorter).Order(x.ctx, s.by.of(rows), rows.Rows, parallel.WorkersFor(rows.Rows, x.workers))
 		return err
 	}); err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/lakebook/lakebook/engine/internal/exec/agg"
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/parallel"
 	"github.com/lakebook/lakebook/engine/internal/plan"
@@ -21,7 +22,7 @@ func (x *execution) evaluating(node plan.Node, exprs []plan.Expr) feed {
 
 // store is a copy of some rows, in order: in memory as far as they fit, and the rest on disk.
 type store struct {
-	exprs []plan.Expr // What the columns hold.
+	exprs agg.Inputs // What the columns hold.
 	file  *spill.File
 
 	mu      sync.Mutex
@@ -56,7 +57,7 @@ func (s *store) close() {
 
 // add takes over a batch, and reports whether it kept it; otherwise it has written it out.
 func (s *store) add(morsel int, b *vector.Batch, buffer *spill.Buffer) (kept bool, err error) {
-	added, bytes := block{morsel: morsel, rows: b.Rows, batch: b}, footprint(b)
+	added, bytes := block{morsel: morsel, rows: b.Rows, batch: b}, b.Footprint()
 	s.mu.Lock()
 	s.spilled = s.spilled || len(b.Columns) > 0 && s.account.Add(bytes) != nil
 	kept = !s.spilled || len(b.Columns) == 0
@@ -71,11 +72,6 @@ func (s *store) add(morsel int, b *vector.Batch, buffer *spill.Buffer) (kept boo
 	defer s.mu.Unlock()
 	s.blocks, s.rows, s.bytes = append(s.blocks, added), s.rows+b.Rows, s.bytes+bytes
 	return kept, nil
-}
-
-func footprint(b *vector.Batch) int64 {
-	const header = 256
-	return b.Size() + header*int64(1+len(b.Columns))
 }
 
 // filler gathers one worker's rows for a store into blocks.
@@ -139,8 +135,12 @@ func (x *execution) fill(stores []*store, from feed, newPush func(*filling) push
 
 // collect stores expressions over a node's rows. The caller closes the store, even on error.
 func (x *execution) collect(node plan.Node, exprs []plan.Expr) (*store, error) {
+	return x.collectFrom(x.evaluating(node, exprs), exprs)
+}
+
+func (x *execution) collectFrom(from feed, exprs []plan.Expr) (*store, error) {
 	s, small := x.newStore(exprs, new(spill.File)), x.Settings.BatchSize()/4
-	err := x.fill([]*store{s}, x.evaluating(node, exprs), func(w *filling) push {
+	err := x.fill([]*store{s}, from, func(w *filling) push {
 		f := &w.fillers[0]
 		return func(b *vector.Batch) error {
 			if f.batch().Append(b); f.open.Rows < small {
@@ -195,25 +195,17 @@ func (x *execution) load(s *store, extraPerRow int64, depth int) (*vector.Batch,
 	}
 	x.noteMemory(s.account.Held())
 	parts := make([]*vector.Batch, len(s.blocks))
-	whole := &vector.Batch{Columns: make([]*vector.Vector, len(s.exprs)), Rows: s.rows}
-	workers := x.workersFor(s.rows)
-	return whole, x.timed(func() error {
-		if err := parallel.For(x.ctx, workers, len(parts), func(_, i int) (err error) {
+	var whole *vector.Batch
+	err := x.timed(func() (err error) {
+		if err := parallel.For(x.ctx, parallel.WorkersFor(s.rows*mem.Bit(s.spilled), x.workers), len(parts), func(_, i int) (err error) {
 			parts[i], err = s.newLoader()(i)
 			return err
 		}); err != nil {
 			return err
 		}
 		s.blocks = nil
-		return parallel.For(x.ctx, workers, len(s.exprs), func(_, c int) error {
-			whole.Columns[c] = vector.Concat(s.exprs[c].Type().Kind, parts, c)
-			for _, part := range parts {
-				part.Columns[c] = nil
-			}
-			return nil
-		})
+		whole, err = vector.Concat(x.ctx, s.exprs.Kinds(), parts, x.workers)
+		return err
 	})
+	return whole, err
 }
-
-// workersFor returns how many workers are worth waking for light work on some rows.
-func (x *execution) workersFor(rows int) int { return min(x.workers, 1+rows>>13) }

@@ -39,3 +39,6 @@ func For(ctx context.Context, workers, n int, task func(worker, i int) error) er
 	}
 	return nil
 }
+
+// WorkersFor returns how many of some workers are worth waking for light work on so many rows.
+func WorkersFor(rows, workers int) int { return min(workers, 1+rows>>13) }

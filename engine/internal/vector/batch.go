@@ -2,7 +2,6 @@ package vector
 
 import (
 	"github.com/lakebook/lakebook/engine/internal/config"
-	"github.com/lakebook/lakebook/engine/types"
 )
 
 // Batch is some rows of some columns. With no columns it is just a count.
@@ -79,6 +78,12 @@ func (b *Batch) Size() (bytes int64) {
 	return bytes
 }
 
+// Footprint is Size with the vectors' own fields, which count when batches are small and many.
+func (b *Batch) Footprint() int64 {
+	const header = 256
+	return b.Size() + header*int64(1+len(b.Columns))
+}
+
 // Selection is positions in a batch, ascending.
 type Selection = []uint16
 
@@ -91,27 +96,3 @@ var everyRow = func() (positions [config.MaxBatchRows]uint16) {
 
 // All returns the read-only selection of all n rows of a batch.
 func All(n int) Selection { return everyRow[:n:n] }
-
-// Concat returns one column of several flat batches as one vector, with room for a row more.
-func Concat(kind types.Kind, batches []*Batch, column int) *Vector {
-	rows, bytes := 1, textSlack
-	for _, b := range batches {
-		rows += b.Rows
-		for _, span := range b.Columns[column].Spans {
-			bytes += span.Len()
-		}
-	}
-	v := New(kind)
-	switch v.Form {
-	case Texts:
-		v.Spans, v.Bytes = make([]Span, 0, rows), make([]byte, 0, bytes)
-	case Floats:
-		v.Floats = make([]float64, 0, rows)
-	default:
-		v.Ints = make([]int64, 0, rows)
-	}
-	for _, b := range batches {
-		v.Append(b.Columns[column])
-	}
-	return v
-}

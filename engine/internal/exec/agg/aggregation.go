@@ -57,6 +57,7 @@ type orderedCall struct {
 // New prepares to group by keys, and to compute calls.
 func New(keys []plan.Expr, calls []plan.AggregateCall, settings config.Settings, budget *mem.Budget) *Aggregation {
 	a := &Aggregation{Inputs: slices.Clone(keys), keys: len(keys), settings: settings, merging: mem.Account{Budget: budget}}
+	a.plain.groupsHaveRows = len(keys) > 0
 	a.workers = make([]*Worker, settings.WorkerCount())
 	for _, c := range calls {
 		a.calls = append(a.calls, a.prepare(c))
@@ -121,13 +122,15 @@ func (a *Aggregation) started() []*Worker {
 
 // Worker aggregates the morsels that one goroutine reads.
 type Worker struct {
-	of      *Aggregation
-	groups  *numbering // Nil when there are no keys.
-	tally   *tally
-	pairs   []*numbering // For each distinct.
-	kept    keptRows     // For the ordered calls.
-	numbers vector.Vector
-	account mem.Account
+	of        *Aggregation
+	groups    *numbering // Nil when there are no keys.
+	tally     *tally
+	pairs     []*numbering // For each distinct.
+	kept      []keptBatch
+	ended     int // How many of those are of finished morsels.
+	keptBytes int64
+	numbers   vector.Vector
+	account   mem.Account
 }
 
 // numbering is a table, and the morsels in which it met its keys.
@@ -137,16 +140,10 @@ type numbering struct {
 	noted int
 }
 
-// keptRows is input rows in the order read, with each one's group.
-type keptRows struct {
-	inputs  []*vector.Batch // For each ordered call.
-	numbers []int64
-	morsels []keptMorsel
-}
-
-type keptMorsel struct {
-	worker           *Worker
-	number, from, to int
+// keptBatch is a copy of an ordered call's inputs, followed by each row's group.
+type keptBatch struct {
+	*vector.Batch
+	call, morsel int
 }
 
 // Worker returns the worker with an index, which only one goroutine may use at a time.
@@ -162,9 +159,6 @@ func (a *Aggregation) Worker(index int) *Worker {
 	}
 	for range a.distincts {
 		w.pairs = append(w.pairs, a.newNumbering(min(a.keys, 1)+1))
-	}
-	for _, o := range a.ordered {
-		w.kept.inputs = append(w.kept.inputs, vector.NewBatch(len(o.places)))
 	}
 	a.workers[index] = w
 	return w
@@ -186,7 +180,7 @@ func (w *Worker) Push(in *vector.Batch) error {
 		w.tally.grow(w.groups.table.Len())
 	}
 	w.tally.update(ids, in)
-	if len(w.pairs) > 0 || len(w.kept.inputs) > 0 {
+	if len(w.pairs) > 0 || len(w.of.ordered) > 0 {
 		w.keep(ids, in)
 	}
 	return w.account.Resize(w.size())
@@ -202,26 +196,22 @@ func (w *Worker) keep(ids []uint32, in *vector.Batch) {
 		w.pairs[i].table.Assign(pair[mem.Bit(ids == nil):], in.Rows)
 	}
 	for i, o := range w.of.ordered {
+		kept := keptBatch{Batch: vector.NewBatch(len(o.places) + 1), call: i}
 		for c, place := range o.places {
-			w.kept.inputs[i].Columns[c].Append(in.Columns[place])
+			kept.Columns[c].Append(in.Columns[place])
 		}
-	}
-	if len(w.of.ordered) > 0 {
-		w.kept.numbers = mem.Extend(w.kept.numbers, in.Rows)
-		copy(w.kept.numbers[len(w.kept.numbers)-in.Rows:], numbers)
+		kept.Columns[len(o.places)].Append(&w.numbers)
+		kept.Rows, w.kept, w.keptBytes = in.Rows, append(w.kept, kept), w.keptBytes+kept.Footprint()
 	}
 }
 
 func (w *Worker) size() int64 {
-	bytes := w.tally.size() + mem.SizeOf(w.kept.numbers)
+	bytes := w.tally.size() + w.keptBytes
 	if w.groups != nil {
 		bytes += w.groups.table.Size()
 	}
 	for _, pairs := range w.pairs {
 		bytes += pairs.table.Size()
-	}
-	for _, inputs := range w.kept.inputs {
-		bytes += inputs.Size()
 	}
 	return bytes
 }
@@ -234,12 +224,8 @@ func (w *Worker) EndMorsel(number int) {
 	for _, pairs := range w.pairs {
 		pairs.endMorsel(number)
 	}
-	from := 0
-	if n := len(w.kept.morsels); n > 0 {
-		from = w.kept.morsels[n-1].to
-	}
-	if to := len(w.kept.numbers); to > from {
-		w.kept.morsels = append(w.kept.morsels, keptMorsel{w, number, from, to})
+	for ; w.ended < len(w.kept); w.ended++ {
+		w.kept[w.ended].morsel = number
 	}
 }
 

@@ -1,6 +1,8 @@
 package agg
 
 import (
+	"slices"
+
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/simd"
 	"github.com/lakebook/lakebook/engine/internal/vector"
@@ -75,5 +77,47 @@ func (c *valueCount) read(ids []uint32, into *Measured) {
 		for i, id := range ids {
 			into.Values.Ints[i] -= c.nulls[id]
 		}
+	}
+}
+
+// presence knows which groups have a value. Until it meets a NULL they all do, at no cost.
+type presence struct {
+	arg           *argument
+	seen          []bool // Nil while all are.
+	groups, known int    // Those from known on are new in this batch.
+}
+
+func (p *presence) size() int64     { return mem.SizeOf(p.seen) }
+func (p *presence) grow(groups int) { p.groups = groups }
+
+func (p *presence) update(ids []uint32, _ int) {
+	known := p.known
+	if p.known = p.groups; p.seen == nil && len(p.arg.nullRows()) == 0 {
+		return
+	}
+	if p.seen == nil {
+		p.seen = slices.Repeat([]bool{true}, known)
+	}
+	p.seen = mem.ZeroExtend(p.seen, p.groups)
+	nulls := p.arg.flat().Nulls
+	for row, id := range ids {
+		p.seen[id] = mem.Bit(p.seen[id])|mem.Bit(len(nulls) == 0 || !nulls[row]) != 0
+	}
+}
+
+func (p *presence) merge(ids []uint32, other state, first int) {
+	p.seen = mem.ZeroExtend(p.seen, p.groups)
+	theirs := other.(*presence).seen
+	for i, id := range ids {
+		if theirs == nil || theirs[first+i] {
+			p.seen[id] = true
+		}
+	}
+}
+
+func (p *presence) read(ids []uint32, into *Measured) {
+	counts := into.Values.MakeInts(len(ids), 0)
+	for i, id := range ids {
+		counts[i] = int64(mem.Bit(p.seen == nil || p.seen[id]))
 	}
 }

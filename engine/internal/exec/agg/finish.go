@@ -12,6 +12,7 @@ import (
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/source"
 	"github.com/lakebook/lakebook/engine/internal/vector"
+	"github.com/lakebook/lakebook/engine/types"
 )
 
 // Finish merges the workers' groups, and returns a scan of the keys followed by the calls.
@@ -102,8 +103,11 @@ func (r *result) renumber() {
 		for _, pairs := range w.pairs {
 			pairs.table.Renumber(merged)
 		}
-		for i, number := range w.kept.numbers {
-			w.kept.numbers[i] = int64(merged[number])
+		for _, kept := range w.kept {
+			numbers := kept.Columns[len(kept.Columns)-1].Ints
+			for i, number := range numbers {
+				numbers[i] = int64(merged[number])
+			}
 		}
 	}
 }
@@ -138,27 +142,28 @@ func (r *result) measureDistinct(ctx context.Context, index int) error {
 }
 
 func (r *result) computeOrdered(ctx context.Context, index int) (err error) {
-	var morsels []keptMorsel
-	var bytes int64
-	rows := 0
+	var kept []keptBatch
 	for _, w := range r.started() {
-		morsels, rows, bytes = append(morsels, w.kept.morsels...), rows+len(w.kept.numbers), bytes+w.kept.inputs[index].Size()
+		kept = append(kept, w.kept...)
 	}
-	if err := r.merging.Add(bytes + int64(rows)*(8+sort.BytesPerRow)); err != nil {
+	slices.SortStableFunc(kept, func(a, b keptBatch) int { return a.morsel - b.morsel })
+	var parts []*vector.Batch
+	var bytes int64
+	o, rows := r.ordered[index], 0
+	for _, k := range kept {
+		if k.call == index {
+			parts, rows, bytes = append(parts, k.Batch), rows+k.Rows, bytes+k.Size()
+		}
+	}
+	if err := r.merging.Add(bytes + int64(rows)*sort.BytesPerRow); err != nil {
 		return err
 	}
-	slices.SortFunc(morsels, func(a, b keptMorsel) int { return a.number - b.number })
-	o := r.ordered[index]
-	parts, numbers := make([]*vector.Batch, len(morsels)), make([]int64, 0, rows)
-	for i, m := range morsels {
-		parts[i] = vector.NewBatch(len(o.places))
-		parts[i].View(m.worker.kept.inputs[index], m.from, m.to)
-		numbers = append(numbers, m.worker.kept.numbers[m.from:m.to]...)
+	in, err := vector.Concat(ctx, append(o.Inputs.Kinds(), types.Number), parts, r.settings.WorkerCount())
+	if err != nil {
+		return err
 	}
-	in := &vector.Batch{Rows: rows}
-	for c, e := range o.Inputs {
-		in.Columns = append(in.Columns, vector.Concat(e.Type().Kind, parts, c))
-	}
+	numbers := in.Columns[len(o.Inputs)].Ints
+	in.Columns = in.Columns[:len(o.Inputs)]
 	o.values, err = o.Compute(ctx, in, numbers, r.groups, r.settings)
 	return err
 }

@@ -14,7 +14,8 @@ type MeasureKind uint8
 
 // The kinds. All skip NULLs.
 const (
-	Count MeasureKind = iota // Of rows, if there is no argument.
+	Count    MeasureKind = iota // Of rows, if there is no argument.
+	Presence                    // Any count that is 0 just when there is no value.
 	Sum
 	SumOfProducts // Of two floats, without rounding each product.
 	Min
@@ -55,7 +56,7 @@ func FormulaOf(call plan.AggregateCall) (formula Formula, ok bool) {
 	case "MAX":
 		return Formula{[]Measure{{Kind: Max, Arg: arg}}, asMeasured}, true
 	case "SUM":
-		return Formula{[]Measure{{Kind: Sum, Arg: arg}, {Kind: Count, Arg: arg}}, total}, true
+		return Formula{[]Measure{{Kind: Sum, Arg: arg}, {Kind: Presence, Arg: arg}}, total}, true
 	case "AVG":
 		return Formula{[]Measure{{Kind: Sum, Arg: arg}, {Kind: Count, Arg: arg}}, mean(arg.Type())}, true
 	}

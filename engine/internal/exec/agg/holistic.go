@@ -2,7 +2,6 @@ package agg
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/lakebook/lakebook/engine/internal/eval"
 	"github.com/lakebook/lakebook/engine/internal/mem"
@@ -12,8 +11,6 @@ import (
 )
 
 const concatenationTooLong sqlerr.Code = 1489
-
-func isPercentile(name string) bool { return strings.HasPrefix(name, "PERCENTILE_") }
 
 func (o *Ordered) list(s *sorted, groups int) (_ *vector.Vector, err error) {
 	var separator types.Value
@@ -77,68 +74,4 @@ func (o *Ordered) mode(s *sorted, groups int) *vector.Vector {
 		}
 	}
 	return out
-}
-
-func (o *Ordered) fraction() (fraction types.Value, err error) {
-	if o.call.Name == "MEDIAN" {
-		return types.NewExact(types.Number, types.NewDecimal(5, 1)), nil
-	}
-	fraction, err = eval.Constant(o.call.Args[0])
-	if f := fraction.Exact; err == nil && (f.Sign() < 0 || f.Cmp(types.NewDecimal(1, 0)) > 0) {
-		const badPercentile sqlerr.Code = 30493
-		err = sqlerr.New(badPercentile, "the percentile value should be a number between 0 and 1, not %s", f)
-	}
-	return fraction, err
-}
-
-func (o *Ordered) percentiles(s *sorted, groups int) (*vector.Vector, error) {
-	fraction, err := o.fraction()
-	if err != nil {
-		return nil, err
-	}
-	kind := o.call.Column.Typ.Kind
-	values, out := s.keys[0].Values, vector.New(kind)
-	for g := range groups {
-		rows := withoutNulls(s.group(g), values)
-		switch {
-		case len(rows) == 0 || fraction.IsNull():
-			out.AppendNull()
-		case o.call.Name == "PERCENTILE_DISC":
-			place, beyond := split(fraction.Exact, len(rows))
-			out.AppendRow(values, int(rows[max(0, place+beyond.Sign()-1)]))
-		default:
-			if place, beyond := split(fraction.Exact, len(rows)-1); beyond.Sign() == 0 {
-				out.AppendRow(values, int(rows[place]))
-			} else {
-				interpolate(out, kind, values, int(rows[place]), int(rows[place+1]), beyond)
-			}
-		}
-	}
-	return out, nil
-}
-
-// split returns the whole part of fraction * n, and the rest.
-func split(fraction types.Decimal, n int) (int, types.Decimal) {
-	exact := fraction.Mul(types.NewDecimal(int64(n), 0))
-	whole, _ := exact.Trunc(0).Int64(0)
-	return int(whole), exact.Sub(exact.Trunc(0))
-}
-
-func interpolate(out *vector.Vector, kind types.Kind, values *vector.Vector, low, high int, weight types.Decimal) {
-	if values.Form == vector.Floats {
-		a, b, w := values.Floats[low], values.Floats[high], weight.Float64()
-		if a != b {
-			a = float64((1-w)*a) + float64(w*b)
-		}
-		out.AppendFloat(a)
-		return
-	}
-	between := values.Decimal(low).Add(values.Decimal(high).Sub(values.Decimal(low)).Mul(weight))
-	switch kind {
-	case types.Date:
-		between = between.Round(0)
-	case types.Timestamp, types.IntervalDS:
-		between = between.Round(9)
-	}
-	out.AppendDecimal(between)
 }

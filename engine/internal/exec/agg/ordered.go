@@ -53,6 +53,16 @@ func (s *sorted) group(g int) []uint32 { return s.rows[s.starts[g]:s.starts[g+1]
 
 // Compute returns a value for each group, given each row's inputs and group number.
 func (o *Ordered) Compute(ctx context.Context, in *vector.Batch, numbers []int64, groups int, settings config.Settings) (*vector.Vector, error) {
+	picksOne := o.call.Name == "MEDIAN" || isPercentile(o.call.Name)
+	p, err := o.percentile()
+	if err != nil {
+		return nil, err
+	}
+	if picksOne && !settings.NoFastPaths {
+		if values := o.column(in, o.order[0].Expr); values.Form == vector.Ints || values.Form == vector.Floats {
+			return p.bySelection(ctx, values, o.order[0].Descending, numbers, groups, settings.WorkerCount())
+		}
+	}
 	keys := []sort.Key{{Values: &vector.Vector{Ints: numbers}}}
 	for _, key := range o.order {
 		keys = append(keys, sort.Key{Values: o.column(in, key.Expr), Descending: key.Descending, NullsFirst: key.NullsFirst})
@@ -73,8 +83,8 @@ func (o *Ordered) Compute(ctx context.Context, in *vector.Batch, numbers []int64
 		return o.list(s, groups)
 	case name == "STATS_MODE":
 		return o.mode(s, groups), nil
-	case name == "MEDIAN" || isPercentile(name):
-		return o.percentiles(s, groups)
+	case picksOne:
+		return p.ofSorted(s, groups), nil
 	}
 	return o.applyFormula(s, groups, settings)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/lakebook/lakebook/engine/internal/config"
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/vector"
+	"github.com/lakebook/lakebook/engine/types"
 )
 
 // Inputs is a list of expressions to evaluate, with none twice.
@@ -21,8 +22,21 @@ func (in *Inputs) Place(e plan.Expr) int {
 	return at
 }
 
-// layout is the measures that some calls need, with none twice. The first counts rows.
-type layout struct{ measures []placedMeasure }
+// Kinds returns the kind of each expression.
+func (in *Inputs) Kinds() []types.Kind {
+	kinds := make([]types.Kind, len(*in))
+	for i, e := range *in {
+		kinds[i] = e.Type().Kind
+	}
+	return kinds
+}
+
+// layout is the measures that some calls need, with none twice.
+type layout struct {
+	measures []placedMeasure
+	// groupsHaveRows says that a group is numbered only as its first row is added.
+	groupsHaveRows bool
+}
 
 type placedMeasure struct {
 	kind       MeasureKind
@@ -32,10 +46,13 @@ type placedMeasure struct {
 
 // add returns the place of each of a formula's measures.
 func (l *layout) add(formula Formula, inputs *Inputs) (places []int) {
-	if l.measures == nil {
-		l.measures = []placedMeasure{{kind: Count, arg: -1}}
-	}
 	for _, m := range formula.Measures {
+		if m.Kind == Presence && !l.groupsHaveRows {
+			m.Kind = Count
+		}
+		if m.Kind == Count && m.Arg != nil {
+			l.add(Formula{Measures: []Measure{{Kind: Count}}}, inputs) // Values are counted as rows less NULLs.
+		}
 		placed := placedMeasure{kind: m.Kind, arg: -1}
 		if m.Arg != nil {
 			placed.arg, placed.form = inputs.Place(m.Arg), vector.FormOf(m.Arg.Type().Kind)
@@ -79,6 +96,8 @@ func (l *layout) newTally(settings config.Settings) *tally {
 			s = rows
 		case m.kind == Count:
 			s = &valueCount{arg: t.argument(m.arg), rows: rows}
+		case m.kind == Presence:
+			s = &presence{arg: t.argument(m.arg)}
 		case m.kind == SumOfProducts:
 			s = &floatSum{arg: t.argument(m.arg), factor: t.argument(m.other)}
 		case m.kind == Sum && m.form == vector.Floats:

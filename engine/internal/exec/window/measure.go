@@ -13,7 +13,7 @@ import (
 // measure accumulates a measure over each frame.
 func (f frames) measure(kind agg.MeasureKind, args []*vector.Vector, into *agg.Measured) {
 	switch {
-	case kind == agg.Count:
+	case kind == agg.Count || kind == agg.Presence:
 		f.count(args, &into.Values)
 	case kind == agg.Min || kind == agg.Max:
 		f.extreme(args[0], 1-2*mem.Bit(kind == agg.Min), &into.Values)
