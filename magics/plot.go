@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"github.com/lakebook/lakebook/engine"
 	"github.com/lakebook/lakebook/engine/sqlerr"
 	"github.com/lakebook/lakebook/engine/types"
+	"github.com/lakebook/lakebook/notebook/atomicfile"
 	"github.com/lakebook/lakebook/render"
 	"github.com/lakebook/lakebook/render/chart"
 )
@@ -74,7 +74,7 @@ func (p *plot) run(c *call) (render.Answer, error) {
 	}
 	figure := &render.Figure{Text: drawn.Describe()}
 	figure.Width, figure.Height = drawn.Size()
-	if figure.PNG, err = drawn.PNG(); err == nil && p.file != "" {
+	if figure.PNG, err = drawn.PNG(p.ctx); err == nil && p.file != "" {
 		err = p.save(drawn, figure.PNG)
 	}
 	return render.Answer{Figure: figure, Notes: drawn.Notes}, err
@@ -204,18 +204,11 @@ func (c *call) readColumns(query source, limit int, wanted ...string) (columns [
 
 func (p *plot) save(drawn *chart.Chart, image []byte) (err error) {
 	if strings.EqualFold(filepath.Ext(p.file), ".svg") {
-		image, err = drawn.SVG()
+		if image, err = drawn.SVG(p.ctx); err != nil {
+			return err
+		}
 	}
-	// Written aside and renamed, so that a full disk leaves the earlier chart as it was.
-	path := expandHome(p.file)
-	if err == nil {
-		err = os.WriteFile(path+".partial", image, 0o666)
-	}
-	if err == nil {
-		err = os.Rename(path+".partial", path)
-	}
-	if err != nil {
-		_ = os.Remove(path + ".partial") // It may never have been made.
+	if err := atomicfile.WritePath(expandHome(p.file), image); err != nil {
 		return sqlerr.New(fileFailed, "cannot save the chart as %s: %w", p.file, cmp.Or(errors.Unwrap(err), err))
 	}
 	drawn.Note("Saved as %s.", p.file)

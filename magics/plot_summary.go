@@ -20,8 +20,9 @@ const maxBins = 1000
 func position(column engine.Column) string {
 	name := quoted(column.Name)
 	switch kind := column.Type.Kind; {
-	case kind.IsDatetime():
-		return "ROUND(TO_BINARY_DOUBLE(CAST(" + name + " AS DATE) - DATE '1970-01-01') * 86400)"
+	case kind.IsDatetime(): // In whole units, since a difference of DATEs is a slow 38-digit fraction.
+		return fmt.Sprintf("TO_BINARY_DOUBLE(EXTRACT(DAY FROM %s) * 86400 + EXTRACT(HOUR FROM %[1]s) * 3600"+
+			" + EXTRACT(MINUTE FROM %[1]s) * 60 + EXTRACT(SECOND FROM %[1]s))", "("+name+" - TIMESTAMP '1970-01-01 00:00:00')")
 	case kind.IsFloat():
 		return "CASE WHEN ABS(" + name + ") <= " + double(math.MaxFloat64) + " THEN TO_BINARY_DOUBLE(" + name + ") END"
 	}
@@ -55,10 +56,11 @@ func (p *plot) summarize(value, label string, log bool, selection, clauses strin
 const lossesSQL = "COUNT(*) - COUNT(raw_value), COUNT(raw_value) - COUNT(v)"
 
 func (p *plot) boxes() (*chart.Chart, error) {
-	const quartile = "PERCENTILE_CONT(%g) WITHIN GROUP (ORDER BY v)"
-	result, err := p.summarize(p.Y[0], p.X, p.LogY,
-		"label, "+lossesSQL+fmt.Sprintf(", MIN(v), "+quartile+", "+quartile+", "+quartile+", MAX(v)", 0.25, 0.5, 0.75),
-		"GROUP BY label ORDER BY label")
+	selection := "label, " + lossesSQL + ", MIN(v), MAX(v)"
+	for _, share := range []float64{0.05, 0.25, 0.5, 0.75, 0.95} {
+		selection += fmt.Sprintf(", PERCENTILE_CONT(%g) WITHIN GROUP (ORDER BY v)", share)
+	}
+	result, err := p.summarize(p.Y[0], p.X, p.LogY, selection, "GROUP BY label ORDER BY label")
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +70,7 @@ func (p *plot) boxes() (*chart.Chart, error) {
 	for row := range result[0].Labels {
 		at := func(column int) float64 { return result[column].Values[row] }
 		missing, notPositive = missing+int(at(1)), notPositive+int(at(2))
-		boxes = append(boxes, chart.Summary{Min: at(3), Q1: at(4), Median: at(5), Q3: at(6), Max: at(7)})
+		boxes = append(boxes, chart.Summary{Min: at(3), Max: at(4), P5: at(5), Q1: at(6), Median: at(7), Q3: at(8), P95: at(9)})
 	}
 	drawn.FillBoxes(result[0], boxes)
 	drawn.NoteMissing(missing, notPositive)

@@ -32,7 +32,10 @@ func TestHistogramCountsEveryRow(t *testing.T) {
 func TestBoxesAreExactQuartiles(t *testing.T) {
 	drawn := buildChart(t, plot{}, `SELECT CASE MOD(LEVEL, 2) WHEN 1 THEN 'odd' END AS kind, LEVEL AS v
 		FROM dual CONNECT BY LEVEL <= 20002`)
-	want := []chart.Summary{{Min: 1, Q1: 5001, Median: 10001, Q3: 15001, Max: 20001}, {Min: 2, Q1: 5002, Median: 10002, Q3: 15002, Max: 20002}}
+	want := []chart.Summary{
+		{Min: 1, P5: 1001, Q1: 5001, Median: 10001, Q3: 15001, P95: 19001, Max: 20001},
+		{Min: 2, P5: 1002, Q1: 5002, Median: 10002, Q3: 15002, P95: 19002, Max: 20002},
+	}
 	if !slices.Equal(drawn.Boxes, want) || !slices.Equal(drawn.Categories, []string{"odd", "(null)"}) {
 		t.Errorf("boxes of %v are %v, want %v", drawn.Categories, drawn.Boxes, want)
 	}

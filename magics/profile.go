@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/lakebook/lakebook/engine"
 	"github.com/lakebook/lakebook/render"
@@ -13,9 +14,8 @@ import (
 )
 
 const (
-	profileBins      = 10
-	exactDistinctMax = 1_000_000 // With more rows than this, distinct values are estimated.
-	profiledAtOnce   = 80        // Columns, so that a query's own stay within SQL's limit.
+	profileBins    = 10
+	profiledAtOnce = 80 // Columns, so that a query's own stay within SQL's limit.
 )
 
 func profileMagic() magic {
@@ -47,11 +47,7 @@ func (c *call) profile() (render.Answer, error) {
 			return render.Answer{}, err
 		}
 	}
-	answer := render.Answer{Message: fmt.Sprintf("Profile of %s.", render.Count(rows, "row")), Table: table}
-	if rows > exactDistinctMax {
-		answer.Notes = []string{"With this many rows, the numbers of distinct values are estimates."}
-	}
-	return answer, nil
+	return render.Answer{Message: fmt.Sprintf("Profile of %s.", render.Count(rows, "row")), Table: table}, nil
 }
 
 // profileColumns adds a row to table for each column. It takes two passes, since the bins
@@ -62,30 +58,28 @@ func (c *call) profileColumns(subject source, columns []engine.Column, table *re
 	at := make([]figures, len(columns))
 	count := first.add("COUNT(*)")
 	for i, column := range columns {
-		name, value := quoted(column.Name), "TO_BINARY_DOUBLE(NULL)"
-		if scaleOf(column) != chart.Nominal {
-			value = position(column)
+		name, f := quoted(column.Name), &at[i]
+		f.nulls, f.min, f.max = first.add("COUNT(*) - COUNT(%s)", name), first.add("MIN(%s)", name), first.add("MAX(%s)", name)
+		f.low, f.high = f.min, f.max
+		if column.Type.Kind.IsFloat() { // NaN and the infinities have no bin, and would be the mean.
+			name = position(column)
+			f.low, f.high = first.add("MIN(%s)", name), first.add("MAX(%s)", name)
 		}
-		at[i] = figures{
-			nulls: first.add("COUNT(*) - COUNT(%s)", name), min: first.add("MIN(%s)", name), max: first.add("MAX(%s)", name),
-			low: first.add("MIN(%s)", value), high: first.add("MAX(%s)", value), mean: first.add("AVG(%s)", value),
+		if column.Type.Kind.IsNumeric() {
+			f.mean = first.add("AVG(%s)", name)
 		}
 	}
 	if err := first.run(c, subject); err != nil {
 		return 0, err
 	}
 	rows = int64(first.number(count))
-	distinct := "COUNT(DISTINCT %s)"
-	if rows > exactDistinctMax {
-		distinct = "APPROX_COUNT_DISTINCT(%s)"
-	}
 	bins := make([][]int, len(columns))
 	for i, column := range columns {
-		at[i].distinct = second.add(distinct, quoted(column.Name))
+		at[i].distinct = second.add("COUNT(DISTINCT %s)", quoted(column.Name))
 		low, high := first.number(at[i].low), first.number(at[i].high)
-		for bin := 0; bin < profileBins && low < high; bin++ {
+		for bin := 0; bin < profileBins && low < high && scaleOf(column) != chart.Nominal; bin++ {
 			share := float64(bin) / profileBins
-			bins[i] = append(bins[i], second.add("COUNT(CASE WHEN %s >= %s THEN 1 END)", position(column), double(low*(1-share)+high*share)))
+			bins[i] = append(bins[i], second.add("COUNT(CASE WHEN %s THEN 1 END)", atOrAbove(column, bin, low*(1-share)+high*share)))
 		}
 	}
 	if err := second.run(c, subject); err != nil {
@@ -100,6 +94,21 @@ func (c *call) profileColumns(subject source, columns []engine.Column, table *re
 			second.sparkline(bins[i]), mean, abridged(first.text(at[i].min)), abridged(first.text(at[i].max)))
 	}
 	return rows, nil
+}
+
+// atOrAbove returns the condition that a value is in a bin or a later one. The edge is written
+// in the column's own type, so that no value is converted.
+func atOrAbove(column engine.Column, bin int, edge float64) string {
+	name := quoted(column.Name)
+	switch kind := column.Type.Kind; {
+	case kind.IsFloat():
+		return fmt.Sprintf("%s BETWEEN %s AND %s", name, double(edge), double(math.MaxFloat64))
+	case bin == 0: // Its edge may have been rounded up, past the least value.
+		return name + " IS NOT NULL"
+	case kind.IsDatetime():
+		return name + " >= TIMESTAMP " + literal(time.UnixMilli(int64(edge*1000)).UTC().Format(time.DateTime+".000"))
+	}
+	return name + " >= " + strconv.FormatFloat(edge, 'g', 14, 64)
 }
 
 // aggregates is a query of one row, built a column at a time.
@@ -124,11 +133,11 @@ func (a *aggregates) number(i int) float64 { return a.result[i].Values[0] }
 
 // sparkline draws bins from the counts of values at or above each one's lower edge. An empty
 // bin is a dot, so that it differs from a nearly empty one.
-func (a *aggregates) sparkline(atOrAbove []int) string {
-	counts, most := make([]float64, len(atOrAbove)), 1.0
-	for bin, i := range atOrAbove {
+func (a *aggregates) sparkline(cumulative []int) string {
+	counts, most := make([]float64, len(cumulative)), 1.0
+	for bin, i := range cumulative {
 		if counts[bin] = a.number(i); bin+1 < len(counts) {
-			counts[bin] -= a.number(atOrAbove[bin+1])
+			counts[bin] -= a.number(cumulative[bin+1])
 		}
 		most = max(most, counts[bin])
 	}

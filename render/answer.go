@@ -98,7 +98,11 @@ func Timing(stats engine.Stats) string {
 	if stats.FilesTotal == 0 && stats.Requests == 0 {
 		return text
 	}
-	text += fmt.Sprintf(" (%d of %s, %s, %s", stats.Files, Count(stats.FilesTotal, "file"), Bytes(stats.Bytes), Count(stats.Requests, "request"))
+	text += " ("
+	if stats.FilesTotal > 0 {
+		text += fmt.Sprintf("%d of %s, ", stats.Files, Count(stats.FilesTotal, "file"))
+	}
+	text += Bytes(stats.Bytes) + ", " + Count(stats.Requests, "request")
 	if stats.CacheHits > 0 {
 		text += ", " + Count(stats.CacheHits, "cache hit")
 	}

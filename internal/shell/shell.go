@@ -86,15 +86,19 @@ func (s *shell) runAll(ctx context.Context, script io.Reader) error {
 	if script == nil {
 		script = s.Stdin
 	}
-	// With SIGPIPE caught, a closed pipe is a write error, and the database is closed in order.
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGPIPE)
+	signal.Ignore(syscall.SIGPIPE) // A closed pipe is then an error, and the database is closed in order.
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	done := make(chan error, 1)
 	go func() { done <- s.runScript(ctx, script) }()
 	select {
 	case err := <-done:
+		if errors.Is(err, syscall.EPIPE) { // The reader has had enough, as head does.
+			return ErrFailed
+		}
 		return err
 	case <-ctx.Done():
+		stop() // A second signal kills the process.
 		// A read cannot be cancelled, so the script's goroutine is only kept from going on.
 		s.running.Lock()
 		return ErrFailed

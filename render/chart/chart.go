@@ -8,6 +8,7 @@ package chart
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"image/png"
 	"slices"
@@ -53,8 +54,8 @@ type Series struct {
 	X, Y []float64
 }
 
-// Summary is what a box shows of one category.
-type Summary struct{ Min, Q1, Median, Q3, Max float64 }
+// Summary is what a box shows of one category: percentiles 0, 5, 25, 50, 75, 95 and 100.
+type Summary struct{ Min, P5, Q1, Median, Q3, P95, Max float64 }
 
 // Chart is ready to be drawn.
 type Chart struct {
@@ -123,18 +124,22 @@ func (c *Chart) extent() (width, height vg.Length) {
 }
 
 // PNG draws the chart on an opaque background, at twice its Size.
-func (c *Chart) PNG() ([]byte, error) {
+func (c *Chart) PNG(ctx context.Context) ([]byte, error) {
 	canvas := vgimg.NewWith(vgimg.UseWH(c.extent()), vgimg.UseDPI(96*density))
-	c.draw(draw.New(canvas))
+	if c.draw(ctx, draw.New(canvas)); ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
 	var out bytes.Buffer
 	err := png.Encode(&out, canvas.Image())
 	return out.Bytes(), err
 }
 
 // SVG draws the chart as a standalone document.
-func (c *Chart) SVG() ([]byte, error) {
+func (c *Chart) SVG(ctx context.Context) ([]byte, error) {
 	canvas := vgsvg.New(c.extent())
-	c.draw(draw.New(canvas))
+	if c.draw(ctx, draw.New(canvas)); ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
 	var out bytes.Buffer
 	_, err := canvas.WriteTo(&out)
 	return out.Bytes(), err

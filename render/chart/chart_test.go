@@ -144,13 +144,13 @@ func TestThinningKeepsSpikes(t *testing.T) {
 		points[i].X = vg.Length(i) / 1000
 	}
 	points[1234].Y, points[1235].Y = 99, -99
-	if kept := thin(points); len(kept) > 200 || !slices.Contains(kept, points[1234]) || !slices.Contains(kept, points[1235]) {
+	if kept := thin(points, pixel/density); len(kept) > 200 || !slices.Contains(kept, points[1234]) || !slices.Contains(kept, points[1235]) {
 		t.Errorf("kept %d points, which should be few and include both spikes", len(kept))
 	}
 }
 
 func TestPNGIsSharpAndOpaque(t *testing.T) {
-	data, err := arrange(t, Spec{Width: 300, Height: 200}, labels("X", "a"), numbers("Y", 1)).PNG()
+	data, err := arrange(t, Spec{Width: 300, Height: 200}, labels("X", "a"), numbers("Y", 1)).PNG(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -185,7 +185,7 @@ func TestAwkwardDataDrawsCleanly(t *testing.T) {
 		if c.Empty() {
 			continue
 		}
-		svg, err := c.SVG()
+		svg, err := c.SVG(t.Context())
 		for decoder := xml.NewDecoder(bytes.NewReader(svg)); err == nil; {
 			_, err = decoder.Token()
 		}

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"context"
 	"image/color"
 	"math"
 	"slices"
@@ -53,7 +54,7 @@ func (s span) padded(log bool, share float64) span {
 	return s
 }
 
-func (c *Chart) draw(canvas draw.Canvas) {
+func (c *Chart) draw(ctx context.Context, canvas draw.Canvas) {
 	fillBox(&canvas, color.White, canvas.Min, canvas.Max)
 	canvas = draw.Crop(canvas, gap, -2*gap, gap, -1.5*gap)
 	if c.Title != "" {
@@ -92,7 +93,7 @@ func (c *Chart) draw(canvas draw.Canvas) {
 	} else {
 		positions.continuous(xs.padded(c.LogX, c.xPadding()), c.XScale, c.LogX)
 	}
-	p.Add(marks{c, series, ys})
+	p.Add(marks{c, ctx, series, ys})
 	p.Draw(canvas)
 }
 

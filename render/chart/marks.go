@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"context"
 	"image/color"
 	"math"
 	"slices"
@@ -61,6 +62,7 @@ func (s Series) filled(positions []float64) Series {
 // marks draws a chart's data inside the axes.
 type marks struct {
 	*Chart
+	ctx    context.Context // Once it ends, the picture is left unfinished.
 	layers []layer
 	values span
 }
@@ -68,7 +70,8 @@ type marks struct {
 // pen draws in the data's own terms: a position and a value.
 type pen struct {
 	draw.Canvas
-	at func(position, value float64) vg.Point
+	ctx context.Context
+	at  func(position, value float64) vg.Point
 }
 
 // Plot implements [plot.Plotter].
@@ -78,7 +81,7 @@ func (m marks) Plot(canvas draw.Canvas, p *plot.Plot) {
 	if m.Horizontal {
 		positions, values = values, positions
 	}
-	pen := pen{canvas, func(position, value float64) vg.Point {
+	pen := pen{canvas, m.ctx, func(position, value float64) vg.Point {
 		position, value = min(max(position, positions.Min), positions.Max), min(max(value, values.Min), values.Max)
 		if m.Horizontal {
 			position, value = value, position
@@ -145,23 +148,25 @@ func (m marks) bins(p pen, series int, l layer) {
 
 // curve draws a line or an area, broken at each missing value.
 func (m marks) curve(p pen, ink color.NRGBA, l layer) {
-	const fewPoints = 40
-	for start := 0; start < len(l.x); start++ {
+	const fewPoints, piece = 40, 24
+	for start := 0; start < len(l.x) && p.ctx.Err() == nil; start++ {
 		var top, base []vg.Point
 		for ; start < len(l.x) && finite(l.top[start]); start++ {
 			top, base = append(top, p.at(l.x[start], l.top[start])), append(base, p.at(l.x[start], l.base[start]))
 		}
-		top, base = thin(top), thin(base)
 		if m.Kind == Area {
 			opacity := 0.3
 			if m.Stacked {
 				opacity = 0.85
 			}
+			base = thin(base, 3*pixel)
 			slices.Reverse(base)
-			p.FillPolygon(faded(ink, opacity), slices.Concat(top, base))
+			p.FillPolygon(faded(ink, opacity), slices.Concat(thin(top, 3*pixel), base))
 		}
-		if len(top) > 1 && !m.Stacked {
-			p.line(stroke(ink, 1.4), top...)
+		// A long, jagged path takes quadratic time to rasterise, so it is stroked in pieces.
+		top = thin(top, pixel/density)
+		for from := 0; from+1 < len(top) && !m.Stacked && p.ctx.Err() == nil; from += piece - 1 {
+			p.line(stroke(ink, 1.4), top[from:min(from+piece+1, len(top))]...)
 		}
 		if len(top) == 1 || m.Kind == Line && len(l.x) <= fewPoints {
 			for _, point := range top {
@@ -171,12 +176,12 @@ func (m marks) curve(p pen, ink color.NRGBA, l layer) {
 	}
 }
 
-// thin keeps the first, lowest, highest and last point in each column of pixels, which
-// draws the same line as all of them do.
-func thin(points []vg.Point) (kept []vg.Point) {
+// thin keeps the first, lowest, highest and last point in each column of a width. If that is
+// a pixel, they draw the same line as all the points do.
+func thin(points []vg.Point, width vg.Length) (kept []vg.Point) {
 	for start, end := 0, 0; start < len(points); start = end {
 		low, high := start, start
-		for end = start + 1; end < len(points) && points[end].X-points[start].X < pixel/density; end++ {
+		for end = start + 1; end < len(points) && points[end].X-points[start].X < width; end++ {
 			if points[end].Y < points[low].Y {
 				low = end
 			} else if points[end].Y > points[high].Y {
@@ -198,7 +203,7 @@ func (p pen) dots(ink color.NRGBA, l layer) {
 	style := draw.GlyphStyle{Color: faded(ink, 0.8-0.55*crowding), Radius: vg.Length(2.6 - 1.6*crowding), Shape: draw.CircleGlyph{}}
 	painted := map[[2]int]int{}
 	for i, x := range l.x {
-		if !finite(l.top[i]) {
+		if !finite(l.top[i]) || p.ctx.Err() != nil {
 			continue
 		}
 		point := p.at(x, l.top[i])

@@ -34,13 +34,15 @@ func (c *Chart) ChooseBins(s Spread, count int) Bins {
 	most := min(max(3*math.Cbrt(float64(s.Count)), 10), 80)
 	rough := s.Max/most - s.Min/most
 	width := roundStep(rough)
+	grain := width // The first bin starts at a multiple of it.
 	if c.XScale == Temporal {
 		width = roundDuration(rough)
+		grain = min(width, day)
 	} else if s.Whole && width <= 1 { // Each integer gets a bin of its own, centred on it.
 		return Bins{s.Min - 0.5, 1, int(s.Max-s.Min) + 1}
 	}
-	first := math.Floor(s.Min / width)
-	return Bins{first * width, width, int(math.Floor(s.Max/width+1e-9)-first) + 1}
+	start := math.Floor(s.Min/grain) * grain
+	return Bins{start, width, int(s.Max/width-start/width+1e-9) + 1}
 }
 
 // FillBins gives a histogram its counts, which are rows of a series' label, a bin's index
@@ -86,4 +88,21 @@ func (c *Chart) FillBoxes(x Column, boxes []Summary) {
 		c.Categories[0] = "All rows"
 	}
 	c.Horizontal = c.Horizontal || crowded(names)
+	c.trimWhiskers()
+}
+
+// trimWhiskers keeps a few extreme values from flattening the boxes.
+func (c *Chart) trimWhiskers() {
+	var all, most span
+	for _, box := range c.Boxes {
+		all.include(box.Min, box.Max)
+		most.include(box.P5, box.P95)
+	}
+	if c.LogY || most.low == most.high || all.high-all.low <= 4*(most.high-most.low) {
+		return
+	}
+	for i, box := range c.Boxes {
+		c.Boxes[i].Min, c.Boxes[i].Max = box.P5, box.P95
+	}
+	c.Note("The whiskers stop at the 5th and 95th percentiles; the values run from %g to %g.", all.low, all.high)
 }
