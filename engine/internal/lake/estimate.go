@@ -2,6 +2,7 @@ package lake
 
 import (
 	"context"
+	"math"
 
 	"github.com/lakebook/lakebook/engine/internal/format"
 	"github.com/lakebook/lakebook/engine/internal/source"
@@ -26,6 +27,9 @@ func (t *Table) Estimate(ctx context.Context, columns []int, filter source.Filte
 	if last := &files[len(files)-1]; len(files) > 1 && !last.Store.Remote() && !t.kind.Text {
 		sampled = append(sampled, last)
 	}
+	if len(sampled) < len(files) {
+		filter = source.Filter{} // What it leaves of some files says nothing of the others.
+	}
 	s := sample{columns: make([]columnSample, len(columns))}
 	for _, file := range sampled {
 		entry, err := t.describe(reader, file, directInput{ctx, file}, true)
@@ -36,11 +40,8 @@ func (t *Table) Estimate(ctx context.Context, columns []int, filter source.Filte
 	}
 	scale := float64(totalSize(files)) / float64(max(s.fileBytes, 1))
 	e.Rows, e.Bytes = s.rows*scale, int64(s.wantedBytes*scale)
-	if len(files) == len(sampled) && s.rows > 0 {
-		e.Rows, e.Bytes = s.keptRows, int64(s.wantedBytes*s.keptRows/s.rows)
-	}
 	for i, column := range columns {
-		if e.Columns[i] = s.columns[i].estimate(s.rows); s.columns[i].isConstant {
+		if e.Columns[i] = s.columns[i].estimate(s.rows, e.Rows); s.columns[i].isConstant {
 			e.Columns[i] = t.estimateConstant(files, column)
 		}
 	}
@@ -55,9 +56,9 @@ func totalSize(files []File) (bytes int64) {
 }
 
 type sample struct {
-	fileBytes                   int64
-	rows, keptRows, wantedBytes float64
-	columns                     []columnSample
+	fileBytes         int64
+	rows, wantedBytes float64
+	columns           []columnSample
 }
 
 type columnSample struct {
@@ -65,31 +66,30 @@ type columnSample struct {
 	nulls, bytes float64
 	isConstant   bool
 	isDiverse    bool // Some split has too many values for its count to say much of the table's.
+	isUneven     bool // The splits' counts differ, so none has all the values.
+	splitRows    int64
 }
 
 func (s *sample) add(file *boundFile, columns []int, filter source.Filter) {
 	const mostSplits = 16
 	splits, stored := file.Splits(), file.storedAmong(columns)
 	s.fileBytes += file.file.Size
+	var kept, chosen []int
 	var rows, looked float64
 	for split := range splits {
-		n := float64(splits[split].Rows)
-		if rows += n; !filter.Excludes(func(column int) source.Bounds { return file.bounds(split, column) }) {
-			s.keptRows += n
+		if !filter.Excludes(func(column int) source.Bounds { return file.bounds(split, column) }) {
+			kept, rows = append(kept, split), rows+float64(splits[split].Rows)
 		}
 	}
-	step := (len(splits) + mostSplits - 1) / mostSplits
-	for split := range splits {
-		if split%step == 0 || split == len(splits)-1 {
-			looked += float64(splits[split].Rows)
+	step := (len(kept) + mostSplits - 1) / mostSplits
+	for i, split := range kept {
+		if i%step == 0 || i == len(kept)-1 {
+			chosen, looked = append(chosen, split), looked+float64(splits[split].Rows)
 		}
 	}
 	s.rows += rows
 	weight := rows / max(looked, 1)
-	for split := range splits {
-		if split%step != 0 && split != len(splits)-1 {
-			continue
-		}
+	for _, split := range chosen {
 		for _, r := range file.Ranges(split, stored) {
 			s.wantedBytes += weight * float64(r.Length)
 		}
@@ -103,7 +103,8 @@ func (s *sample) add(file *boundFile, columns []int, filter source.Filter) {
 func (c *columnSample) add(stats format.Statistics, rows int64, weight float64) {
 	const rowsPerValue = 4
 	c.nulls, c.bytes = c.nulls+weight*float64(stats.Nulls), c.bytes+weight*float64(stats.Bytes)
-	c.Distinct = max(c.Distinct, float64(stats.Distinct))
+	c.isUneven = c.isUneven || c.Distinct > 0 && c.Distinct != float64(stats.Distinct)
+	c.Distinct, c.splitRows = max(c.Distinct, float64(stats.Distinct)), max(c.splitRows, rows)
 	c.isDiverse = c.isDiverse || stats.Distinct == 0 || stats.Distinct*rowsPerValue > rows
 	c.include(stats.Min)
 	c.include(stats.Max)
@@ -118,12 +119,14 @@ func (c *columnSample) include(value types.Value) {
 	}
 }
 
-func (c *columnSample) estimate(rows float64) source.ColumnEstimate {
+func (c *columnSample) estimate(rows, tableRows float64) source.ColumnEstimate {
 	if rows > 0 {
 		c.NullShare, c.Width = min(c.nulls/rows, 1), c.bytes/rows
 	}
 	if c.isDiverse {
 		c.Distinct = 0
+	} else if c.isUneven {
+		c.Distinct *= math.Sqrt(max(tableRows/float64(max(c.splitRows, 1)), 1))
 	}
 	// A dictionary makes the stored bytes less than the values'.
 	if c.Min.Kind.IsBytes() {
@@ -145,5 +148,5 @@ func (t *Table) estimateConstant(files []File, column int) source.ColumnEstimate
 		c.include(value)
 	}
 	c.Distinct = float64(len(seen))
-	return c.estimate(float64(len(files)))
+	return c.estimate(float64(len(files)), 0)
 }

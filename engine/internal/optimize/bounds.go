@@ -12,9 +12,11 @@ func findBounds(o *optimizer) {
 		}
 		var lower, upper []plan.JoinBound
 		for _, conjunct := range j.On {
-			if bound, ok := asBound(conjunct, j.Left.Output(), j.Right.Output()); ok && isLowerBound(bound) {
+			switch bound, ok := asComparison(conjunct, j.Left.Output(), j.Right.Output()); {
+			case !ok || !isInequality(conjunct):
+			case isLowerBound(bound):
 				lower = append(lower, bound)
-			} else if ok {
+			default:
 				upper = append(upper, bound)
 			}
 		}
@@ -22,10 +24,10 @@ func findBounds(o *optimizer) {
 	})
 }
 
-// asBound recognises an inequality between the sides of a join that is safe to compute for all rows.
-func asBound(conjunct plan.Expr, left, right []*plan.Column) (plan.JoinBound, bool) {
+// asComparison recognises a comparison between the sides of a join that is safe to compute for all rows.
+func asComparison(conjunct plan.Expr, left, right []*plan.Column) (plan.JoinBound, bool) {
 	c, ok := conjunct.(*plan.Compare)
-	if !ok || !isInequality(c) || mayFail(c) || plan.IsVolatile(c) || !usesColumns(c.Left) || !usesColumns(c.Right) {
+	if !ok || mayFail(c) || plan.IsVolatile(c) || !usesColumns(c.Left) || !usesColumns(c.Right) {
 		return plan.JoinBound{}, false
 	}
 	bound := plan.JoinBound{Left: c.Left, Op: c.Op, Right: c.Right}

@@ -2,6 +2,7 @@ package optimize
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/lakebook/lakebook/engine/internal/plan"
 )
@@ -78,7 +79,10 @@ func (o *optimizer) splitAtJoin(aggregate *plan.Aggregate, definitions substitut
 // partialPays estimates a partial aggregate, and reports whether it is worth its extra pass.
 func (o *optimizer) partialPays(partial *plan.Aggregate, j *plan.Join) bool {
 	o.estimate(partial)
-	keys, _ := splitCondition(j)
+	keys, rest := splitCondition(j)
+	if slices.ContainsFunc(rest, using(j.Left.Output())) {
+		return false // It would group by a measure, whose values estimates badly undercount.
+	}
 	rows, passed := j.Left.Stats().EstimatedRows, 1.0
 	profiles := mapped(partial.Keys, func(key plan.Assignment) *profile {
 		p := *o.profileOf(key.Expr)

@@ -12,10 +12,12 @@ func reduceBuildSides(o *optimizer) {
 	}
 	o.eachNode(func(n plan.Node) {
 		j, ok := n.(*plan.Join)
-		if ok && j.Index == nil && (keepsLeftRows(j.Kind) || testsLeftRows(j.Kind)) && !anyExpr(j, plan.IsVolatile) {
-			if !o.keepMatching(j) && testsLeftRows(j.Kind) {
-				o.keepDistinct(j)
-			}
+		if !ok || j.Index != nil || anyExpr(j, plan.IsVolatile) {
+			return
+		}
+		o.compareUnequalWithExtremes(j)
+		if (keepsLeftRows(j.Kind) || testsLeftRows(j.Kind)) && !o.keepMatching(j) && testsLeftRows(j.Kind) {
+			o.keepDistinct(j)
 		}
 	})
 	o.findPlans()

@@ -10,7 +10,7 @@ import (
 type Estimate struct {
 	Rows    float64          // After pruning, before filtering.
 	Bytes   int64            // To be read, for the columns asked.
-	Columns []ColumnEstimate // One for each column asked.
+	Columns []ColumnEstimate // One for each column asked, over those same rows.
 
 	Files, FilesTotal           int // Left after pruning, and in all; 0 if there are no files.
 	Partitions, PartitionsTotal int
