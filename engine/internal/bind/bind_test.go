@@ -123,6 +123,7 @@ var headings = [][2]string{
 	{`SELECT dept d, (SELECT MAX(name) FROM dept WHERE dept = e.dept) m, GROUPING(dept) g, RANK() OVER (ORDER BY SUM(pay)) r
 	  FROM emp e GROUP BY ROLLUP (d) HAVING COUNT(*) > (SELECT COUNT(*) FROM dept WHERE budget > SUM(e.pay)) QUALIFY r < 3`,
 		"D NUMBER, M VARCHAR2(20), G NUMBER, R NUMBER"},
+	{`SELECT LOCALTIMESTAMP(2) t`, "T TIMESTAMP(2)"},
 	{`SELECT MAX(COUNT(*)) n FROM emp GROUP BY dept`, "N NUMBER"},
 	{`SELECT DISTINCT dept FROM emp WHERE ROWNUM < 5 AND (id, name) NOT IN (SELECT * FROM rich) ORDER BY dept + 1 LIMIT 2`, "DEPT NUMBER"},
 	{`WITH r (n, s) AS (SELECT 1, NULL FROM dual UNION ALL SELECT n + 1, s || 'x' FROM r WHERE n < 5) SELECT * FROM r`, "N NUMBER, S VARCHAR2"},
@@ -201,6 +202,7 @@ var faults = [][2]string{
 	{`SELECT 1 FROM emp e, dept d WHERE «e.dept(+) = d.dept(+)»`, "ORA-01468"},
 	{`SELECT 1 FROM emp e, dept d WHERE «e.dept(+) = d.dept» AND e.name = d.name(+)`, "ORA-01416"},
 	{`SELECT 1 FROM emp e, dept d WHERE «e.dept(+) = d.dept OR e.id = 1»`, "ORA-01719"},
+	{`SELECT (SELECT 1 FROM dept CONNECT BY «dept = PRIOR e.id») FROM emp e`, "ORA-03001"},
 	{`SELECT «LEVEL» FROM emp`, "ORA-01788"},
 	{`WITH r (n) AS (SELECT 1 FROM dual UNION SELECT n FROM «r») SELECT * FROM r`, "ORA-32040"},
 	{`WITH r («a», b) AS (SELECT 1 FROM dual) SELECT * FROM r`, "ORA-32038"},

@@ -1,6 +1,8 @@
 package bind
 
 import (
+	"strings"
+
 	"github.com/lakebook/lakebook/engine/internal/function"
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/syntax"
@@ -27,6 +29,8 @@ func (c *clause) call(e *syntax.Call) (plan.Expr, error) {
 		return c.aggregate(e)
 	case name == "GROUPING" || name == "GROUPING_ID" || name == "GROUP_ID":
 		return c.groupingFunction(name, e)
+	case d.Bare && strings.HasSuffix(name, "TIMESTAMP") && len(e.Args) == 1:
+		return c.nowWithPrecision(name, e)
 	case name == "JSON_TABLE":
 		return nil, sqlerr.At(e.At, missingExpression, "JSON_TABLE gives rows, so it belongs in FROM")
 	case name == "SYS_CONNECT_BY_PATH":
@@ -45,6 +49,20 @@ func (c *clause) call(e *syntax.Call) (plan.Expr, error) {
 		}
 	}
 	return c.applyCall(e.At, call, args)
+}
+
+// nowWithPrecision binds SYSTIMESTAMP(n) and its like.
+func (b *binder) nowWithPrecision(name string, e *syntax.Call) (plan.Expr, error) {
+	digits, err := b.rowCount(e.Args[0].Value, 0)
+	if err != nil {
+		return nil, err
+	}
+	if digits < 0 || digits > types.NanoScale {
+		return nil, sqlerr.At(e.At, sqlerr.ArgumentOutOfRange, "the precision of %s must be from 0 to %d", name, types.NanoScale)
+	}
+	l := b.lowering(e.At)
+	now := l.call(name)
+	return l.resolve(function.Call{Name: "CAST", Target: types.Type{Kind: now.Type().Kind, Scale: int(digits)}}, now), l.err
 }
 
 func argumentsOf(e *syntax.Call) []syntax.Expr {

@@ -78,15 +78,15 @@ func (c *change) places(names []syntax.Ident) ([]int, error) {
 			return nil, (&scope{fields: scan(c.target.Table).fields}).unknown([]syntax.Ident{name}, name.At, nil)
 		}
 		if slices.Contains(places, i) {
-			return nil, duplicate(name)
+			return nil, duplicate(name.Name, name.At)
 		}
 		places = append(places, i)
 	}
 	return places, nil
 }
 
-func duplicate(name syntax.Ident) error {
-	return sqlerr.At(name.At, duplicateColumn, "duplicate column name %s", name.Name)
+func duplicate(column string, at sqlerr.Span) error {
+	return sqlerr.At(at, duplicateColumn, "duplicate column name %s", column)
 }
 
 // put gives column i of row a value.
@@ -251,26 +251,27 @@ func (c *change) scanTarget(written syntax.Target) (r *relation, rowID *plan.Col
 // updatedRow binds a SET clause. Columns that it does not name keep their old values.
 func (c *change) updatedRow(set []syntax.SetClause, old []*plan.Column, in *clause) (newRow, error) {
 	var named []syntax.Ident
-	row := newRow(plan.AsExprs(old))
 	for _, assignment := range set {
 		named = append(named, assignment.Columns...)
-		places, err := c.places(named)
-		if err != nil {
-			return nil, err
-		}
-		places, at := places[len(places)-len(assignment.Columns):], assignment.Value.Span()
-		if _, ok := assignment.Value.(*syntax.Subquery); !ok {
-			err = c.putWritten(row, places, syntax.Items(assignment.Value), in, at)
-		} else if values, bindErr := in.row(assignment.Value); bindErr != nil {
-			err = bindErr
-		} else {
-			err = c.putAll(row, places, values, at)
-		}
-		if err != nil {
-			return nil, err
-		}
 	}
-	return row, nil
+	row := newRow(plan.AsExprs(old))
+	places, err := c.places(named)
+	for i := 0; i < len(set) && err == nil; i++ {
+		count := len(set[i].Columns)
+		err, places = c.putAssigned(row, places[:count], set[i].Value, in), places[count:]
+	}
+	return row, err
+}
+
+func (c *change) putAssigned(row newRow, places []int, value syntax.Expr, in *clause) error {
+	if _, ok := value.(*syntax.Subquery); !ok {
+		return c.putWritten(row, places, syntax.Items(value), in, value.Span())
+	}
+	values, err := in.row(value)
+	if err != nil {
+		return err
+	}
+	return c.putAll(row, places, values, value.Span())
 }
 
 // update binds an UPDATE or, with no SET clause, a DELETE.

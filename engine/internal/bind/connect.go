@@ -73,7 +73,9 @@ func (w *walk) addRank(name string, keys []plan.SortKey) *plan.Column {
 	toSource := substituting(columnsOf(w.fields), columnsOf(w.source))
 	toSource[w.level] = integer(1)
 	for i := range keys {
-		toSource.apply(&keys[i].Expr)
+		if toSource.apply(&keys[i].Expr); !plan.UsesOnly(keys[i].Expr, columnsOf(w.source)) {
+			w.err = unimplemented(w.at, "an outer query's column in PRIOR or ORDER SIBLINGS BY")
+		}
 	}
 	rank := windowCall(name)
 	if len(keys) == 0 {

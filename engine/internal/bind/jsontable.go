@@ -29,7 +29,7 @@ func (b *binder) jsonTable(t *syntax.JSONTable, outer *scope) (*fromItem, error)
 	}
 	for i, f := range j.item.fields {
 		if slices.ContainsFunc(j.item.fields[:i], func(other field) bool { return other.name == f.name }) {
-			return nil, sqlerr.At(t.Rows.At, duplicateColumn, "duplicate column name %s", f.name)
+			return nil, duplicate(f.name, t.Rows.At)
 		}
 	}
 	return &j.item, j.err

@@ -43,6 +43,7 @@ func (p *parser) argument(c *Call) Arg {
 		c.OnError = fallback
 	}
 	p.nullTreatment(c)
+	p.refuse("character sets", "USING")
 	if p.accept("ON", "OVERFLOW") {
 		p.overflowClause()
 	}
@@ -177,6 +178,9 @@ func (p *parser) specialCall(name string) Expr {
 		arguments = p.substringArguments
 	case "JSON_OBJECT", "JSON_OBJECTAGG", "JSON_ARRAY", "JSON_ARRAYAGG", "JSON_VALUE", "JSON_QUERY", "JSON_EXISTS":
 		arguments = p.jsonArguments
+	case "TRY_CAST":
+		p.unsupported(name, "Write CAST(value AS type DEFAULT NULL ON CONVERSION ERROR).")
+		return nil
 	case "CURSOR", "MULTISET", "TREAT", "XMLAGG", "XMLELEMENT", "XMLQUERY", "XMLCAST", "JSON_TRANSFORM":
 		p.unsupported(name, "")
 		return nil

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/lakebook/lakebook/engine/sqlerr"
 )
@@ -95,15 +96,22 @@ func (p *parser) missing(word string) {
 	p.unexpected(code, problem, word)
 }
 
-func (p *parser) notAName(code sqlerr.Code, problem string) {
-	t, first := p.token(), p.err == nil
-	p.unexpected(code, problem)
-	switch {
-	case first && t.Kind == WordToken:
-		p.err = p.err.WithHint(`%s is a reserved word. As a name it needs quotes: "%[1]s".`, t.Text)
-	case first && t.Kind == TextToken && code == invalidTableName:
-		p.err = p.err.WithHint("To query files, make a table over them with %%create_external.")
+func (p *parser) unexpectedWithHint(code sqlerr.Code, problem, hint string) {
+	if p.err == nil {
+		p.unexpected(code, problem)
+		p.err.Hint = hint
 	}
+}
+
+func (p *parser) notAName(code sqlerr.Code, problem string) {
+	hint := ""
+	switch t := p.token(); {
+	case t.Kind == WordToken:
+		hint = fmt.Sprintf(`%s is a reserved word. As a name it needs quotes: "%[1]s".`, t.Text)
+	case t.Kind == TextToken && code == invalidTableName:
+		hint = "To query files, make a table over them with %create_external."
+	}
+	p.unexpectedWithHint(code, problem, hint)
 }
 
 // strayText fails at text that follows a whole statement.
@@ -120,11 +128,13 @@ func (p *parser) misplaced(code sqlerr.Code, problem string) {
 			p.fail(err)
 		}
 	}
-	starts := p.sees("SELECT") || p.sees("CREATE") || p.sees("INSERT")
-	first := p.err == nil
-	p.unexpected(code, problem, clauses...)
-	if first && starts {
-		p.err = p.err.WithHint("End each statement with a semicolon.")
+	switch word := p.token().keyword(); {
+	case word == "SELECT" || word == "CREATE" || word == "INSERT":
+		p.unexpectedWithHint(code, problem, "End each statement with a semicolon.")
+	case slices.Contains(clauses, word):
+		p.unexpectedWithHint(code, problem, "Clauses come once each, in the order FROM, WHERE, GROUP BY, HAVING, ORDER BY, FETCH.")
+	default:
+		p.unexpected(code, problem, clauses...)
 	}
 }
 

@@ -156,13 +156,19 @@ func (p *parser) isTest(start int, left Expr) Expr {
 		return &Distinct{p.from(start), left, right}
 	}
 	what := p.expectOne("NULL", "NAN", "INFINITE", "TRUE", "FALSE", "JSON")
+	if what == "JSON" && (p.sees("(") || p.sees("STRICT") || p.sees("LAX") || p.sees("WITH", "UNIQUE")) {
+		p.unsupported("options of IS JSON", "")
+	}
 	return &Is{p.from(start), left, what}
 }
 
 func (p *parser) comparison(start int, left Expr) Expr {
 	op := p.next().Text
-	if op == "!=" || op == "^=" {
+	switch {
+	case op == "!=" || op == "^=" || op == "<" && p.accept(">"):
 		op = "<>"
+	case (op == "<" || op == ">") && p.accept("="): // Oracle allows a blank between the two.
+		op += "="
 	}
 	if p.peek(1).is("(") {
 		if quantifier := p.acceptOne("ANY", "SOME", "ALL"); quantifier != "" {
@@ -263,7 +269,10 @@ func (p *parser) interval() Expr {
 
 // intervalUnit reads a unit and skips its precision, which in Oracle only limits the value.
 func (p *parser) intervalUnit() string {
-	unit := p.expectOne("YEAR", "MONTH", "DAY", "HOUR", "MINUTE", "SECOND")
+	unit := p.acceptOne("YEAR", "MONTH", "DAY", "HOUR", "MINUTE", "SECOND")
+	if unit == "" {
+		p.unexpectedWithHint(missingKeyword, "missing the interval's unit", "It is YEAR, MONTH, DAY, HOUR, MINUTE or SECOND, as in INTERVAL '3' DAY.")
+	}
 	if p.sees("(") {
 		listInParens(p, p.fieldPrecision)
 	}

@@ -52,15 +52,16 @@ func parseAll[T any](text string, rule func(*parser) T) (T, error) {
 // the end, where every rule returns at once, so rules need not check for failure. What they
 // return after that is thrown away.
 type parser struct {
-	text    string
-	tokens  []Token // Without comments, and ending with an EndToken.
-	closers []int32 // For each "(" the index of its ")", or of the EndToken.
-	hints   map[int]Token
-	at      int
-	aliased int // The index just past the last alias that was written without AS.
-	depth   int
-	queries int
-	err     *sqlerr.Error
+	text     string
+	tokens   []Token // Without comments, and ending with an EndToken.
+	closers  []int32 // For each "(" the index of its ")", or of the EndToken.
+	hints    map[int]Token
+	at       int
+	aliased  int // The index just past the last alias that was written without AS.
+	notQuery int // The parentheses from at up to this index are known to hold no query.
+	depth    int
+	queries  int
+	err      *sqlerr.Error
 }
 
 func newParser(text string) *parser {

@@ -47,7 +47,7 @@ func show(v reflect.Value) string {
 
 var trees = [][2]string{
 	{`SELECT 1 || 2 + 3 * -4`, `(+ (|| 1 2) (* 3 (- 4)))`},
-	{`SELECT NOT a = 1 AND b OR c != 2 OR d`, `(OR (AND (NOT (= A 1)),B),(<> C 2),D)`},
+	{`SELECT NOT a = 1 AND b OR c != 2 OR d > = 3`, `(OR (AND (NOT (= A 1)),B),(<> C 2),(>= D 3))`},
 	{`SELECT a NOT BETWEEN 1 AND 2 AND PRIOR b = c(+)`, `(AND (NOT (A 1 2)),(= (PRIOR B) (C OuterJoin)))`},
 	{`SELECT 'it''s', q'{a'b}', nq'éxé', "a b", 1.e3, .5d, 1e`, `it's,a'b,x,a b,1.e3,.5,(1 E)`},
 	{`SELECT ((SELECT 1) + 1), ((SELECT 1) UNION (SELECT 2))`, `(+ 1 1),(UNION 1,2)`},
@@ -94,6 +94,7 @@ var faults = [][2]string{
 	{`SELECT * «FORM» t`, "Did you mean FROM?"},
 	{`SELECT a FROM t «WERE» a = 1`, "Did you mean WHERE?"},
 	{`SELECT a FROM orders b «c»`, "ORA-00933"},
+	{`SELECT a FROM t ORDER BY a «WHERE» b`, "in the order FROM, WHERE"},
 	{`SELECT a, «FROM» t`, "ORA-00936"},
 	{`SELECT (1 «FROM» t`, "ORA-00907"},
 	{`SELECT 1 «+»`, "ORA-00936: missing expression: found the end of the statement"},

@@ -9,7 +9,7 @@ import (
 // seesSubquery reports whether a query in parentheses comes next. "((SELECT" may also start
 // an expression or a join; what follows the inner parentheses tells which.
 func (p *parser) seesSubquery() bool {
-	if !p.sees("(") {
+	if !p.sees("(") || p.at < p.notQuery {
 		return false
 	}
 	inner := p.at + 1
@@ -17,11 +17,14 @@ func (p *parser) seesSubquery() bool {
 		switch p.tokens[min(p.closer(inner)+1, len(p.tokens)-1)].keyword() {
 		case ")", "UNION", "INTERSECT", "MINUS", "EXCEPT", "ORDER", "OFFSET", "FETCH", "LIMIT":
 		default:
+			p.notQuery = inner
 			return false
 		}
 	}
-	word := p.tokens[inner].keyword()
-	return word == "SELECT" || word == "WITH" || word == "VALUES"
+	if word := p.tokens[inner].keyword(); word != "SELECT" && word != "WITH" && word != "VALUES" {
+		p.notQuery = inner
+	}
+	return p.at >= p.notQuery
 }
 
 func (p *parser) query() *Query {
