@@ -70,6 +70,10 @@ FROM emp WHERE id IN (1, 5, 6) ORDER BY id;
 --> 1 | ten | ten | 500 | Ada | 10
 --> 5 | other | NULL | 0 | 0 | NULL
 --> 6 | other | none | 200 | Flo | NULL
+SELECT id, NVL(NVL(COALESCE(NULL, pay), boss), 0) a, NVL(NVL(dept, '7'), 0) b FROM emp WHERE id > 4 ORDER BY id;
+--> ID | A | B
+--> 5 | 2 | 20
+--> 6 | 200 | 7
 
 -- A random operand is drawn once, however many times it is tested.
 SELECT COUNT(CASE TRUNC(DBMS_RANDOM.VALUE(0, 3)) WHEN 0 THEN 'a' WHEN 1 THEN 'b' WHEN 2 THEN 'c' END) simple,

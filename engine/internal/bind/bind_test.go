@@ -238,7 +238,7 @@ func TestShortStatementsThatNeedHugePlansAreRefused(t *testing.T) {
 	}
 	for name, sql := range map[string]string{
 		"views":      fmt.Sprint("SELECT * FROM v", doublings),
-		"operands":   "SELECT " + strings.Repeat("NVL(", doublings) + "id" + strings.Repeat(", 1)", doublings) + " FROM emp",
+		"operands":   "SELECT " + strings.Repeat("NULLIF(", doublings) + "id" + strings.Repeat(", 1)", doublings) + " FROM emp",
 		"columns":    strings.Repeat("SELECT t.*, t.* FROM (", doublings) + "SELECT 1 FROM dual" + strings.Repeat(") t", doublings),
 		"joins":      "SELECT 1 FROM dual" + strings.Repeat(", dual CROSS JOIN dual", 128),
 		"subqueries": "SELECT 1" + strings.Repeat(", (SELECT 1)", 256),

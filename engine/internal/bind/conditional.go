@@ -1,6 +1,8 @@
 package bind
 
 import (
+	"slices"
+
 	"github.com/lakebook/lakebook/engine/internal/function"
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/syntax"
@@ -103,6 +105,9 @@ func (c *clause) conditional(name string, e *syntax.Call) (plan.Expr, error) {
 		condition, err := c.convert(args[0], types.Of(types.Boolean), at)
 		return &plan.Not{Arg: &plan.Compare{Op: plan.Same, Left: condition, Right: boolean(true)}}, err
 	}
+	if name != "NULLIF" {
+		args = append(alternatives(args[0]), args[1:]...)
+	}
 	last := len(args) - 1
 	if err := c.repeatAll(args[:last], 2, at); err != nil || last == 0 {
 		return args[0], err
@@ -119,6 +124,16 @@ func (c *clause) conditional(name string, e *syntax.Call) (plan.Expr, error) {
 		return c.caseLedBy(types.Type{}, whens, args[last], at)
 	}
 	return c.caseOf(whens, args[last], at)
+}
+
+// alternatives returns the arguments of an NVL or a COALESCE, and otherwise e alone. Taking them
+// into the call around it keeps NVL(NVL(a, b), c) from doubling in size at each level.
+func alternatives(e plan.Expr) []plan.Expr {
+	choice, ok := e.(*plan.Case)
+	if !ok || slices.ContainsFunc(choice.Whens, func(when plan.When) bool { return !plan.Identical(when.Condition, isNotNull(when.Result)) }) {
+		return []plan.Expr{e}
+	}
+	return results(choice.Whens, choice.Else)
 }
 
 // decode follows Oracle: NULL matches NULL, and the first search and the first result set the
