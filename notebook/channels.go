@@ -36,15 +36,17 @@ func upgrade(w http.ResponseWriter, r *http.Request) *websocket.Conn {
 
 // serveChannels carries a kernel's four channels over one WebSocket.
 func (s *Server) serveChannels(w http.ResponseWriter, r *http.Request, k *kernels.Kernel) error {
+	// Attached first, a client misses nothing that happens once its socket is open.
+	attachment := k.Attach(cmp.Or(r.URL.Query().Get("session_id"), uuid.NewString()))
 	socket := upgrade(w, r)
 	if socket == nil {
+		attachment.Detach()
 		return nil
 	}
 	var form framing = jsonFraming{}
 	if socket.Subprotocol() == protocolV1 {
 		form = v1Framing{}
 	}
-	attachment := k.Attach(cmp.Or(r.URL.Query().Get("session_id"), uuid.NewString()))
 	sent := make(chan struct{})
 	go func() {
 		defer close(sent)

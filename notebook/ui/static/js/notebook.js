@@ -161,7 +161,7 @@ export class Notebook {
     if (!href) return;
     event.preventDefault();
     const { pathname, hash } = new URL(href, `file:///${pageURL(this.file.path).slice(2)}`);
-    if (!href.startsWith('#')) return void (location.hash = pathname);
+    if (!href.startsWith('#')) return void (pathname.endsWith('.ipynb') ? (location.hash = pathname) : open(`/files${pathname}`, '_blank', 'noopener'));
     const slug = (/** @type {string} */ text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
     const headings = [...this.element.querySelectorAll('.prose :is(h1, h2, h3, h4, h5, h6)')];
     headings.find((heading) => slug(heading.textContent) === slug(decodeURIComponent(hash)))?.scrollIntoView();

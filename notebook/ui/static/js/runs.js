@@ -11,6 +11,7 @@ export class Runs {
   #pending = new Map();
   /** The newest request of each cell. Messages of earlier ones are ignored. @type {WeakMap<Cell, string>} */
   #latest = new WeakMap();
+  #opened = new Date().toISOString();
   #kernel;
   #notebook;
 
@@ -27,7 +28,8 @@ export class Runs {
     // The cell's ID is part of the request's, so a reloaded page can tell where output belongs.
     const id = `${cell.key}.${randomID()}`;
     this.#track(id, cell, true);
-    const request = { code: cell.source, silent: false, store_history: true, user_expressions: {}, allow_stdin: true, stop_on_error: true };
+    const stop_on_error = !cell.tags.includes('raises-exception');
+    const request = { code: cell.source, silent: false, store_history: true, user_expressions: {}, allow_stdin: true, stop_on_error };
     this.#kernel.send('execute_request', request, { id });
   }
 
@@ -40,7 +42,7 @@ export class Runs {
   receive({ header, parent_header: parent, content }) {
     if (parent.msg_type !== 'execute_request' || !parent.msg_id) return;
     const id = parent.msg_id;
-    const run = this.#pending.get(id) ?? this.#adopt(id, header.msg_type);
+    const run = this.#pending.get(id) ?? (String(parent.date) < this.#opened ? this.#adopt(id, header.msg_type) : undefined);
     if (!run) return;
     const { cell } = run;
     switch (header.msg_type) {
@@ -80,14 +82,13 @@ export class Runs {
   }
 
   /**
-   * Takes over a run that an earlier page, or another tab, started.
+   * Takes over a run that was started before this page was opened.
    * @param {string} id @param {string} type
    */
   #adopt(id, type) {
     const cell = this.#notebook.cells().find(({ key }) => id.startsWith(`${key}.`));
     if (!cell || type === 'status' || type === 'execute_reply') return undefined;
-    const known = this.#latest.get(cell);
-    if (known && (type !== 'execute_input' || this.#pending.has(known))) return undefined;
+    if (this.#latest.has(cell)) return undefined;
     if (type === 'execute_input') cell.reset();
     const run = this.#track(id, cell, false);
     cell.setProgress('running');

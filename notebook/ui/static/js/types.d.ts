@@ -53,6 +53,7 @@ interface KernelSpec {
 interface Header {
   msg_id: string;
   msg_type: string;
+  date: string;
 }
 
 interface KernelMessage {
