@@ -13,6 +13,9 @@ import (
 	"github.com/lakebook/lakebook/engine/sqlerr"
 )
 
+// batchBytes keeps a batch's text in the processor's cache while it is visited for each column.
+const batchBytes = 128 << 10
+
 // decoder converts only the cells that a query asks for, unless the table may reject rows.
 // Then it converts every column, so that all queries see the same rows.
 type decoder[L any] struct {
@@ -22,6 +25,7 @@ type decoder[L any] struct {
 	byField  []*column // By position in the schema, made when first wanted.
 	cut      []*column // Those whose cells are cut. The ones asked for come first.
 	rows     Rows
+	rowBytes int // In the last batch.
 	eager    bool
 	kept     vector.Selection // When eager, the rows that were not rejected.
 	picked   vector.Selection
@@ -83,9 +87,11 @@ func (d *decoder[L]) Next(limit int) (int, error) {
 				return 0, err
 			}
 		}
-		d.rows.Reset(len(d.cut), limit)
-		d.blocks.cutter.Cut(block, &d.rows, limit)
+		from, most := block.Next, min(limit, batchBytes/(d.rowBytes+1)+1)
+		d.rows.Reset(len(d.cut), most)
+		d.blocks.cutter.Cut(block, &d.rows, most)
 		n := len(d.rows.Records)
+		d.rowBytes = (block.Next - from) / (n + len(d.rows.Faults) + 1)
 		if d.eager && n > 0 {
 			n = d.convertAll()
 		}

@@ -7,6 +7,7 @@
 package text
 
 import (
+	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 )
 
@@ -48,19 +49,18 @@ type Rows struct {
 	Records []vector.Span
 	Cells   [][]vector.Span // For each wanted column, a cell for each record.
 	Faults  []Fault         // Of records that were left out.
+
+	slab []vector.Span
 }
 
 // Reset makes room for limit records.
 func (r *Rows) Reset(columns, limit int) {
 	r.Records, r.Faults = r.Records[:0], r.Faults[:0]
-	for len(r.Cells) < columns {
-		r.Cells = append(r.Cells, nil)
-	}
-	r.Cells = r.Cells[:columns]
-	for i, cells := range r.Cells {
-		if len(cells) < limit {
-			r.Cells[i] = make([]vector.Span, limit)
-		}
+	// Columns that were a power of two apart would all compete for the same lines of the cache.
+	stride := limit&^63 + 72
+	r.Cells, r.slab = mem.Resize(r.Cells, columns), mem.Resize(r.slab, columns*stride)
+	for i := range r.Cells {
+		r.Cells[i] = r.slab[i*stride:][:limit]
 	}
 }
 
