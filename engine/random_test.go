@@ -2,6 +2,8 @@ package engine_test
 
 import (
 	"flag"
+	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,7 +53,15 @@ func randomTables(t *testing.T, seed uint64) *engine.Session {
 		}
 	})
 	session := db.NewSession()
-	for _, statement := range sqlgen.Tables(seed) {
+	statements := sqlgen.Tables(seed)
+	if seed%2 == 1 { // Every other database has its large table in the lake.
+		folder := filepath.ToSlash(t.TempDir())
+		statements = append(statements,
+			fmt.Sprintf(`EXEC DBMS_CLOUD.EXPORT_DATA(file_uri_list => '%s/part', query => 'SELECT * FROM %s', format => '{"type":"parquet"}')`, folder, sqlgen.Large),
+			"DROP TABLE "+sqlgen.Large,
+			fmt.Sprintf(`EXEC DBMS_CLOUD.CREATE_EXTERNAL_TABLE('%s', file_uri_list => '%s/*', format => '{"type":"parquet"}')`, sqlgen.Large, folder))
+	}
+	for _, statement := range statements {
 		if _, err := session.Execute(t.Context(), statement, nil); err != nil {
 			t.Fatalf("%s: %v", statement, err)
 		}

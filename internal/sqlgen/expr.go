@@ -140,7 +140,13 @@ func (g *generator) aggregate(s scope, k kind) string {
 	if k != number {
 		return fmt.Sprintf("%s(%s)", g.pick("MIN", "MAX"), g.value(own, k))
 	}
-	switch g.IntN(6) {
+	switch g.IntN(8) {
+	case 3:
+		if g.dialect == Lakebook {
+			value := g.value(own, k)
+			return g.pick("MEDIAN("+value+")", "ROUND(VARIANCE("+value+"), 4)", "TO_NUMBER(MAX(TO_BINARY_DOUBLE("+value+")))",
+				"MAX("+value+") KEEP (DENSE_RANK LAST "+g.orderByAll(s.own[:1])+")")
+		}
 	case 0:
 		return "COUNT(*)"
 	case 1:

@@ -144,6 +144,7 @@ func (g *generator) relation(outer []column) (string, []column) {
 		return g.view(outer)
 	}
 	t, alias := g.tables[g.IntN(len(g.tables))], g.name("t")
+	t.name, g.first = cmp.Or(g.first, t.name), ""
 	return t.name + " " + alias, qualified(alias, t.columns)
 }
 

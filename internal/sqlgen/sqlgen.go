@@ -48,7 +48,8 @@ type generator struct {
 	dialect Dialect
 	tables  []table
 	names   int
-	budget  int // How many more blocks and joins the query may have.
+	first   string // If set, the table that the next FROM clause starts with.
+	budget  int    // How many more blocks and joins the query may have.
 }
 
 func newGenerator(seed uint64, dialect Dialect) *generator {
@@ -59,6 +60,9 @@ func newGenerator(seed uint64, dialect Dialect) *generator {
 	}
 	return g
 }
+
+// Large names the one table that fills several batches. It has no index, so files can stand in for it.
+const Large = "many"
 
 // Tables returns the statements that create and fill the tables that queries read.
 func Tables(seed uint64) (statements []string) {
@@ -77,7 +81,9 @@ func Tables(seed uint64) (statements []string) {
 	create("big", " NOT NULL", 40)
 	create("one", "", 1)
 	create("empty", "", 0)
-	return append(statements, "CREATE INDEX big_a ON big (a)", "CREATE INDEX heap_b_a ON heap (b, a)")
+	return append(statements, "CREATE INDEX big_a ON big (a)", "CREATE INDEX heap_b_a ON heap (b, a)",
+		"CREATE TABLE "+Large+" AS SELECT x.id * 40 + y.id - 9 AS id, x.a * z.id AS a, y.b, x.m + y.m AS m, y.s, x.d"+
+			" FROM big x CROSS JOIN big y CROSS JOIN keyed z WHERE z.id > 2 ORDER BY 1, 2")
 }
 
 // Query returns the query for a seed.
@@ -85,7 +91,9 @@ func Query(seed uint64, dialect Dialect) string {
 	g := newGenerator(seed, dialect)
 	g.budget = 1 + g.IntN(5)
 	with := ""
-	if g.oneIn(6) {
+	if g.oneIn(8) {
+		g.first, g.budget = Large, 1
+	} else if g.oneIn(6) {
 		name, kinds := g.name("w"), g.kinds()
 		with = fmt.Sprintf("WITH %s AS (%s) ", name, g.query(nil, kinds))
 		for range 6 {

@@ -3,6 +3,7 @@ package catalog
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/lakebook/lakebook/engine/internal/lake"
 	"github.com/lakebook/lakebook/engine/internal/source"
@@ -171,6 +172,14 @@ func (t *openTable) Estimate(ctx context.Context, columns []int, filter source.F
 	for i, position := range columns {
 		names[i] = t.description.Columns[position].Name
 	}
+	pruned := slices.Clone(estimate.Columns)
 	t.statistics.Overlay(&estimate, names, rows)
+	for _, domain := range filter.Domains {
+		// The whole table's spread of a column that it was pruned by would count that filter twice.
+		if i := slices.Index(columns, domain.Column); i >= 0 && estimate.Rows < rows/2 {
+			c := &estimate.Columns[i]
+			c.Min, c.Max, c.Histogram = pruned[i].Min, pruned[i].Max, nil
+		}
+	}
 	return estimate, nil
 }

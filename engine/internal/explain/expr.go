@@ -9,9 +9,6 @@ import (
 	"github.com/lakebook/lakebook/engine/types"
 )
 
-// Expr spells an expression as a plan does.
-func Expr(e plan.Expr) string { return (&printer{}).expr(e) }
-
 // How tightly each kind of expression binds.
 const (
 	orLevel = iota

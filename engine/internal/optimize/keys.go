@@ -28,8 +28,8 @@ func findHashKeys(o *optimizer) {
 			}
 			j.Keys = probed
 		}
-		if test, ok := j.Test.(*plan.Compare); ok && test.Op == plan.Equal && !plan.UsesOnly(test.Left, j.Left.Output()) {
-			j.Test = compare(test.Right, plan.Equal, test.Left)
+		if test, ok := j.Test.(*plan.Compare); ok && test.Op == plan.Equal && !j.HashesTest() {
+			j.Test = compare(test.Right, plan.Equal, test.Left) // It may be hashed this way round.
 		}
 	})
 }
