@@ -101,6 +101,8 @@ func Timing(stats engine.Stats) string {
 	text += " ("
 	if stats.FilesTotal > 0 {
 		text += fmt.Sprintf("%d of %s, ", stats.Files, Count(stats.FilesTotal, "file"))
+	} else if stats.Files > 0 { // The scan stopped before it had listed them all.
+		text += Count(stats.Files, "file") + ", "
 	}
 	text += Bytes(stats.Bytes) + ", " + Count(stats.Requests, "request")
 	if stats.CacheHits > 0 {

@@ -104,6 +104,9 @@ func reads(a Actual, expected source.Estimate) string {
 			Partitions: int64(expected.Partitions), PartitionsTotal: int64(expected.PartitionsTotal),
 		}
 	}
+	if a.FilesTotal == 0 { // The scan stopped before it had listed them all.
+		a.FilesTotal, a.PartitionsTotal = int64(expected.FilesTotal), int64(expected.PartitionsTotal)
+	}
 	var parts []string
 	share := func(what string, part, whole int64) {
 		if whole > 0 {

@@ -111,13 +111,23 @@ func (d *definer) findFirstFile(ctx context.Context) error {
 		return err
 	}
 	d.listed = &folders{places: places}
-	firsts := make([]File, len(places))
-	err = inParallel(ctx, len(places), func(ctx context.Context, i int) (err error) {
-		firsts[i], err = places[i].firstFile(ctx)
-		return err
+	return inParallel(ctx, len(places), func(ctx context.Context, i int) error {
+		p, most := &places[i], headFiles
+		if p.Store.Remote() {
+			most = rememberedFiles
+		}
+		objects, err := p.first(ctx, most)
+		switch {
+		case err != nil:
+			return err
+		case len(objects) == 0:
+			return p.isEmpty()
+		case i == 0:
+			d.first = File{Store: p.Store, Object: objects[0], Partition: p.folderOf(objects[0].Key)}
+			d.lake.remember(p, objects)
+		}
+		return nil
 	})
-	d.first = firsts[0]
-	return err
 }
 
 func (d *definer) allFiles(ctx context.Context) ([]File, error) { return d.listed.all(ctx) }
@@ -208,7 +218,7 @@ func (d *definer) inferColumns(ctx context.Context) (err error) {
 
 // eachSchema opens files together, and visits their schemas in order.
 func (t *Table) eachSchema(ctx context.Context, files []File, visit func(*format.Schema)) error {
-	reader, err := t.newFormat(func(format.Rejection) error { return nil }, false)
+	reader, err := t.newDescriber()
 	if err != nil {
 		return err
 	}
@@ -229,8 +239,9 @@ func (t *Table) eachSchema(ctx context.Context, files []File, visit func(*format
 }
 
 // inParallel runs n tasks that mostly wait for requests, and returns the first error.
-func inParallel(ctx context.Context, n int, task func(ctx context.Context, i int) error) error {
+func inParallel(ctx context.Context, n int, task func(ctx context.Context, i int) error) (err error) {
 	if n == 1 {
+		defer sqlerr.Recover(&err)
 		return task(ctx, 0)
 	}
 	group, groupCtx := errgroup.WithContext(ctx)

@@ -16,18 +16,22 @@ func (t *Table) Estimate(ctx context.Context, columns []int, filter source.Filte
 	files := listing.Files
 	e := source.Estimate{Columns: make([]source.ColumnEstimate, len(columns)), Files: len(files), Partitions: countPartitions(files)}
 	e.FilesTotal, e.PartitionsTotal = e.Files+listing.OtherFiles, e.Partitions+listing.OtherPartitions
+	if err == nil && listing.IsHead && len(files) < headFiles { // There may be no more.
+		filter.FirstRows = false
+		return t.Estimate(ctx, columns, filter)
+	}
 	if err != nil || len(files) == 0 {
 		return e, err
 	}
-	reader, err := t.newFormat(func(format.Rejection) error { return nil }, false)
+	reader, err := t.newDescriber()
 	if err != nil {
 		return e, err
 	}
 	sampled := []*File{&files[0]}
-	if last := &files[len(files)-1]; len(files) > 1 && !last.Store.Remote() && !t.kind.Text {
+	if last := &files[len(files)-1]; len(files) > 1 && !listing.IsHead && !last.Store.Remote() && !t.kind.Text {
 		sampled = append(sampled, last)
 	}
-	if len(sampled) < len(files) {
+	if len(sampled) < len(files) || listing.IsHead {
 		filter = source.Filter{} // What it leaves of some files says nothing of the others.
 	}
 	s := sample{columns: make([]columnSample, len(columns))}
@@ -40,6 +44,10 @@ func (t *Table) Estimate(ctx context.Context, columns []int, filter source.Filte
 	}
 	scale := float64(totalSize(files)) / float64(max(s.fileBytes, 1))
 	e.Rows, e.Bytes = s.rows*scale, int64(s.wantedBytes*scale)
+	if listing.IsHead { // A table of unknown size is best streamed, so take it to be large.
+		const assumedHeads = 256
+		e.Rows, e.Bytes, e.FilesTotal = e.Rows*assumedHeads, e.Bytes*assumedHeads, e.FilesTotal*assumedHeads
+	}
 	for i, column := range columns {
 		if e.Columns[i] = s.columns[i].estimate(s.rows, e.Rows); s.columns[i].isConstant {
 			e.Columns[i] = t.estimateConstant(files, column)

@@ -25,7 +25,6 @@ const (
 // fetcher runs one scan's requests, and reuses their buffers.
 type fetcher struct {
 	ctx     context.Context
-	limited bool
 	running sync.WaitGroup
 	slots   chan struct{} // One for each request in flight.
 
@@ -50,16 +49,17 @@ type plannedInput struct {
 	fetcher *fetcher
 	pieces  []piece // In order.
 	users   int     // The morsels that are yet to finish with it.
+	limited bool    // Only its first rows are likely to be read.
 	shared  bool    // It has had several, so no piece may go until all are done.
 }
 
 // plan merges ranges that are near each other, and cuts long ones into pieces.
-func (f *fetcher) plan(file *File, ranges []format.Range) *plannedInput {
+func (f *fetcher) plan(file *File, ranges []format.Range, limited bool) *plannedInput {
 	size, gap := int64(pieceBytes), int64(mergedGapBytes)
-	if f.limited {
+	if limited {
 		size = limitedPieceBytes
 	}
-	in := &plannedInput{directInput: directInput{f.ctx, file}, fetcher: f}
+	in := &plannedInput{directInput: directInput{f.ctx, file}, fetcher: f, limited: limited}
 	slices.SortFunc(ranges, func(a, b format.Range) int { return cmp.Compare(a.Offset, b.Offset) })
 	var covered int64
 	for _, r := range ranges {
@@ -143,8 +143,8 @@ func (f *fetcher) recycle(p *piece) {
 }
 
 // ahead is how many pieces of a range are fetched beyond the one being read.
-func (f *fetcher) ahead() int {
-	if f.limited {
+func (in *plannedInput) ahead() int {
+	if in.limited {
 		return 0
 	}
 	return piecesAhead
@@ -160,7 +160,7 @@ func (in *plannedInput) prefetch() {
 		if place++; !in.pieces[i].continues {
 			place = 0
 		}
-		if place <= f.ahead() {
+		if place <= in.ahead() {
 			f.start(in.file, &in.pieces[i])
 		}
 	}
@@ -211,7 +211,7 @@ func (in *plannedInput) reach(offset, end int64) *piece {
 	for i := at; !in.shared && pieces[i].continues && !pieces[i-1].released; i-- {
 		f.release(&pieces[i-1])
 	}
-	ahead := f.ahead()
+	ahead := in.ahead()
 	if pieces[at].continues { // The limit was no guide: the reader has got this far.
 		ahead = piecesAhead
 	}

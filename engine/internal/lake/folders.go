@@ -18,6 +18,7 @@ type folders struct {
 	paths  *pathReader     // Nil if no column comes from paths.
 	known  map[string]bool // If not nil, the only partitions that count.
 
+	head       []File // The first few, if they were asked for before the rest.
 	everything []File
 	isListed   bool
 	listings   sync.Map // Of listingKey to objstore.Page: no prefix is listed twice.
@@ -30,7 +31,7 @@ type listingKey struct {
 }
 
 func (f *folders) Files(ctx context.Context, filter source.Filter) (listing Listing, err error) {
-	if f.isListed || f.paths == nil || !f.paths.Strict || f.paths.depthOf(filter) == 0 {
+	if f.isListed || !f.prunesListing(filter) {
 		listing.Files, err = f.all(ctx)
 		return listing, err
 	}
@@ -41,6 +42,10 @@ func (f *folders) Files(ctx context.Context, filter source.Filter) (listing List
 	}
 	listing.Files = f.withoutRepeats(listing.Files)
 	return listing, nil
+}
+
+func (f *folders) prunesListing(filter source.Filter) bool {
+	return f.paths != nil && f.paths.Strict && f.paths.depthOf(filter) > 0
 }
 
 func (f *folders) all(ctx context.Context) ([]File, error) {
@@ -57,6 +62,10 @@ func (f *folders) all(ctx context.Context) ([]File, error) {
 	})
 	if err != nil {
 		return nil, err
+	}
+	if n := len(f.head); n > 0 { // The statement has seen these already, and may have read them.
+		found[0] = slices.DeleteFunc(found[0], func(file File) bool { return file.Key <= f.head[n-1].Key })
+		found[0] = slices.Concat(f.head, found[0])
 	}
 	f.everything, f.isListed = f.withoutRepeats(append(found[0], slices.Concat(found[1:]...)...)), true
 	return f.everything, nil

@@ -23,6 +23,7 @@ type Listing struct {
 	Files []File
 	// What was left out. Folders that were never listed count as one partition and one file each.
 	OtherFiles, OtherPartitions int
+	IsHead                      bool // More files may follow.
 }
 
 // File is one version of a data file.

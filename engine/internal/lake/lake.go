@@ -13,6 +13,8 @@
 package lake
 
 import (
+	"sync"
+
 	"github.com/lakebook/lakebook/engine/internal/cache"
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/objstore"
@@ -23,6 +25,9 @@ type Lake struct {
 	client *objstore.Client
 	budget *mem.Budget
 	cache  *cache.Cache
+
+	mu         sync.Mutex
+	remembered map[string][]objstore.Object // By location, until they are recalled.
 }
 
 // New returns a lake with an empty cache.

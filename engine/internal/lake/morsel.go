@@ -46,6 +46,10 @@ type morsel struct {
 	progress int64
 }
 
+func (m *morsel) isShort() bool {
+	return m.rows[0].To >= 0 && m.rows[0].To-m.rows[0].From <= 4*config.MaxBatchRows
+}
+
 func (m *morsel) finish() {
 	if m.input != nil {
 		m.input.finish()
@@ -105,7 +109,7 @@ func (s *scan) wholeInput(file *File) input {
 	if file.Size > wholeFileBytes || len(s.Columns) == 0 && !s.table.kind.Text {
 		return nil
 	}
-	in := s.fetcher.plan(file, []format.Range{{Length: file.Size}})
+	in := s.fetcher.plan(file, []format.Range{{Length: file.Size}}, false)
 	in.shared = true
 	return in
 }
@@ -233,7 +237,7 @@ func (s *scan) planReads(parts []*morsel, whole input) {
 	}
 	in := whole
 	if in == nil {
-		planned := s.fetcher.plan(parts[0].file, parts[0].view.Ranges(parts[0].split, missing))
+		planned := s.fetcher.plan(parts[0].file, parts[0].view.Ranges(parts[0].split, missing), s.Limit > 0 && parts[0].fileIndex == 0)
 		planned.shared, in = len(readers) > 1, planned
 	}
 	for _, m := range readers {
@@ -255,8 +259,7 @@ func (s *scan) findChunk(m *morsel, i, position int) bool {
 		return true
 	}
 	s.Counters.CacheMisses.Add(1)
-	// Under a limit, decoding a whole morsel would be far more than the query does.
-	c.cacheable = s.Limit == 0 || m.rows[0].To >= 0 && m.rows[0].To-m.rows[0].From <= 4*config.MaxBatchRows
-	c.admit = c.admit && c.cacheable
+	// A statement that may stop in the table's first rows should not decode them all.
+	c.cacheable, c.admit = true, c.admit && (s.Limit == 0 || m.fileIndex+m.split > 0 || m.rows[0].From > 0 || m.isShort())
 	return false
 }

@@ -68,19 +68,22 @@ func (p *place) folderOf(key string) string {
 	return below[:strings.LastIndexByte(below, '/')+1]
 }
 
-func (p *place) firstFile(ctx context.Context) (File, error) {
+// first returns some of the place's first files, from as short a listing as has any. If there are
+// fewer than most, they may be all.
+func (p *place) first(ctx context.Context, most int) ([]objstore.Object, error) {
 	if object, ok, err := p.Named(ctx); ok || err != nil {
-		return File{Store: p.Store, Object: object}, err
+		return []objstore.Object{object}, err
 	}
-	for page, err := range p.Store.List(ctx, objstore.Listing{Prefix: p.listPrefix(), Few: true}) {
-		if err != nil {
-			return File{}, err
-		}
-		if i := slices.IndexFunc(page.Objects, p.selects); i >= 0 {
-			return File{Store: p.Store, Object: page.Objects[i], Partition: p.folderOf(page.Objects[i].Key)}, nil
+	for page, err := range p.Store.List(ctx, objstore.Listing{Prefix: p.listPrefix(), FirstPage: most}) {
+		if objects := p.appendSelected(nil, page.Objects); err != nil || len(objects) > 0 {
+			return objects[:min(len(objects), most)], err
 		}
 	}
-	return File{}, sqlerr.New(sqlerr.ObjectNotFound, "no file matches %s", p.Location).
+	return nil, nil
+}
+
+func (p *place) isEmpty() error {
+	return sqlerr.New(sqlerr.ObjectNotFound, "no file matches %s", p.Location).
 		WithHint("See what is there with %%ls. Empty files, and names that start with _ or a dot, are skipped.")
 }
 

@@ -39,7 +39,7 @@ type decoding struct {
 // column serves one column from a constant, from the cache or from the decoder.
 type column struct {
 	decoded int // Its number for the decoder, or -1.
-	noted   bool
+	wasRead bool
 
 	constant   types.Value
 	dictionary *vector.Vector // Of the constant.
@@ -65,6 +65,12 @@ func (r *reader) NextMorsel() (number int, ok bool, err error) {
 
 func (r *reader) finishMorsel() {
 	if m := r.morsel; m != nil {
+		// Only what was read to its end is worth decoding whole for the cache.
+		for i, c := range r.columns[:len(m.columns)] {
+			if r.ready && c.wasRead && m.chunks[i].cacheable && (len(r.left) == 0 || m.isShort()) {
+				m.table.lake.cache.NoteRead(m.entry, m.chunks[i].key, m.table.statement)
+			}
+		}
 		m.finish()
 		r.scan.Counters.Done.Add(m.progress)
 		r.scan.countTraffic()
@@ -102,7 +108,7 @@ func (r *reader) setUp() {
 	r.ready, r.stored = true, r.stored[:0]
 	for i, wanted := range m.columns {
 		c := r.columns[i]
-		c.decoded, c.noted = -1, !m.chunks[i].cacheable
+		c.decoded, c.wasRead = -1, false
 		switch position, value := m.find(wanted); {
 		case m.chunks[i].cached != nil:
 		case position >= 0:
@@ -194,10 +200,7 @@ func (r *reader) read(i int, selection vector.Selection) (*vector.Vector, error)
 		c.out.MakeConstant(len(selection)+r.rows*mem.Bit(selection == nil), c.dictionary)
 		return &c.out, nil
 	}
-	if !c.noted {
-		c.noted = true
-		m.table.lake.cache.NoteRead(m.entry, m.chunks[i].key, m.table.statement)
-	}
+	c.wasRead = true
 	return r.decode(i, c.decoded, selection)
 }
 

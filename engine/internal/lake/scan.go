@@ -24,13 +24,14 @@ type scan struct {
 	ctx      context.Context
 	cancel   context.CancelFunc
 	format   format.Format
-	files    []File
 	fetcher  fetcher
 	meter    objstore.Meter
 	rejected rejections
 
 	mu      sync.Mutex
 	changed sync.Cond
+	files   []File // They change only while none is being opened.
+	isHead  bool
 	opened  map[int]openedFile // Those that wait for an earlier file.
 	started int                // Files that are open, or being opened.
 	queued  int                // Files whose morsels have joined the queue.
@@ -52,6 +53,7 @@ func (t *Table) Scan(ctx context.Context, request source.Request) (source.Scan, 
 	if request.Settings.NoPruning {
 		s.Filter = source.Filter{}
 	}
+	s.Filter.FirstRows = s.Limit > 0 && !s.Settings.NoFastPaths
 	ctx = objstore.WithMeter(ctx, &s.meter)
 	listing, err := t.Files(ctx, s.Filter)
 	if err == nil {
@@ -60,18 +62,36 @@ func (t *Table) Scan(ctx context.Context, request source.Request) (source.Scan, 
 	if err != nil {
 		return nil, err
 	}
-	s.files, s.changed.L = listing.Files, &s.mu
+	s.changed.L = &s.mu
 	s.ctx, s.cancel = context.WithCancel(ctx)
-	s.fetcher = fetcher{ctx: s.ctx, limited: s.Limit > 0, slots: make(chan struct{}, requestsInFlight)}
-	partitions := countPartitions(s.files)
-	s.Counters.FilesTotal.Add(int64(len(s.files) + listing.OtherFiles))
-	s.Counters.Partitions.Add(int64(partitions))
-	s.Counters.PartitionsTotal.Add(int64(partitions + listing.OtherPartitions))
-	s.Counters.Total.Add(totalSize(s.files))
+	s.fetcher = fetcher{ctx: s.ctx, slots: make(chan struct{}, requestsInFlight)}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.readAhead()
+	s.take(listing)
 	return s, nil
+}
+
+// take starts on a listing, or goes on to a longer one. The caller holds s.mu.
+func (s *scan) take(listing Listing) {
+	partitions := countPartitions(listing.Files)
+	s.Counters.Partitions.Add(int64(partitions - countPartitions(s.files)))
+	s.Counters.Total.Add(totalSize(listing.Files[len(s.files):]))
+	if s.files, s.isHead = listing.Files, listing.IsHead; !s.isHead {
+		s.Counters.FilesTotal.Add(int64(len(s.files) + listing.OtherFiles))
+		s.Counters.PartitionsTotal.Add(int64(partitions + listing.OtherPartitions))
+	}
+	s.readAhead()
+}
+
+// listRest is called, with s.mu held, once the first few files are used up.
+func (s *scan) listRest() error {
+	filter := s.Filter
+	filter.FirstRows = false
+	listing, err := s.table.Files(s.ctx, filter)
+	if err == nil {
+		s.take(listing)
+	}
+	return err
 }
 
 func (s *scan) NewReader() source.Reader {
@@ -111,6 +131,10 @@ func (s *scan) claim() (*morsel, int, error) {
 	defer s.mu.Unlock()
 	for len(s.queue) == 0 {
 		switch next := s.opened[s.queued]; {
+		case s.isHead && s.queued == len(s.files):
+			if err := s.listRest(); err != nil {
+				return nil, 0, err
+			}
 		case next.err != nil || s.queued == len(s.files):
 			return nil, 0, next.err
 		case s.ctx.Err() != nil:
@@ -144,10 +168,13 @@ func (s *scan) mayOpenHere() bool {
 // window is how many files may be open beyond those that are used up. Under a row limit it
 // starts at one, and grows as the limit proves no guide.
 func (s *scan) window() int {
-	if s.Limit > 0 {
-		return min(1+2*max(s.reached, s.queued-1), filesAhead)
+	switch {
+	case s.Limit == 0:
+		return filesAhead
+	case len(s.queue) == 0 && s.queued > s.reached+1: // The last files were pruned away.
+		return min(1+8*s.queued, filesAhead)
 	}
-	return filesAhead
+	return min(1+8*s.reached, filesAhead)
 }
 
 // readAhead starts whatever fetching and opening there is room for. The caller holds s.mu.

@@ -67,6 +67,21 @@ func TestSmallFilesTakeOneRequestAndThenNone(t *testing.T) {
 	}
 }
 
+func TestRowLimitListsMoreOnlyWhenItHasTo(t *testing.T) {
+	f := newFixture(t)
+	for i := range 50 {
+		f.put(fmt.Sprintf("t/%02d.parquet", i), col("id", i))
+	}
+	def := f.define(f.draft("s3://b/t/*", "", ""))
+	for wanted, lists := range map[int]int{2: 1, 40: 2} {
+		request := source.Request{Limit: 1, Filter: source.Filter{Domains: []source.Domain{equals(0, wanted)}}}
+		rows, _, err := f.scan(f.table(def), request)
+		if counts := f.server.TakeCounts(); err != nil || !slices.Equal(rows, []string{strconv.Itoa(wanted)}) || counts.Lists != lists {
+			t.Errorf("got %q, %v, with %+v", rows, err, counts)
+		}
+	}
+}
+
 func TestCacheIsNeverStaleAndYieldsItsMemory(t *testing.T) {
 	f := newFixture(t)
 	f.put("t/1.parquet", col("id", 1))

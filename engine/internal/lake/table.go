@@ -114,13 +114,14 @@ func (t *Table) Digest() (digest uint64) {
 }
 
 // Files returns the files that a filter does not rule out unopened, in row order.
+// If the filter says FirstRows they may be only the first few, with which a later call's start.
 func (t *Table) Files(ctx context.Context, filter source.Filter) (Listing, error) {
 	if t.err != nil {
 		return Listing{}, t.err
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	listing, err := t.inventory.Files(ctx, filter)
+	listing, err := t.list(ctx, filter)
 	all := listing.Files
 	if err != nil || len(all) == 0 {
 		return listing, err
@@ -174,6 +175,11 @@ func (t *Table) newFormat(reject func(format.Rejection) error, noFastPaths bool)
 		Options: t.def.Format, Columns: t.def.storedColumns(), StoreNull: t.storeNull, Loading: t.Loading,
 		Reject: reject, NoFastPaths: noFastPaths, Budget: t.lake.budget,
 	})
+}
+
+// newDescriber returns the format for opening files whose rows will not be read.
+func (t *Table) newDescriber() (format.Format, error) {
+	return t.newFormat(func(format.Rejection) error { return nil }, false)
 }
 
 func (t *Table) cacheKey(file *File) cache.Key {

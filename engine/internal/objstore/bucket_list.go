@@ -28,8 +28,8 @@ func (s *bucketStore) List(ctx context.Context, what Listing) iter.Seq2[Page, er
 		if what.StartAfter != "" {
 			query.Set("start-after", what.StartAfter)
 		}
-		if what.Few {
-			query.Set("max-keys", strconv.Itoa(fewKeys))
+		if what.FirstPage > 0 {
+			query.Set("max-keys", strconv.Itoa(what.FirstPage))
 		}
 		for {
 			_, reply, err := s.call(ctx, request{method: http.MethodGet, query: query}, what.Prefix)

@@ -1,6 +1,7 @@
 package objstore
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 	"iter"
@@ -111,10 +112,7 @@ func (w *walk) examine(entry *localEntry) {
 }
 
 func (w *walk) runLength() int {
-	if w.Few {
-		return fewKeys
-	}
-	return entriesAhead
+	return min(cmp.Or(w.FirstPage, entriesAhead), entriesAhead)
 }
 
 func (w *walk) examineAll(entries []localEntry) {
@@ -168,10 +166,10 @@ func (w *walk) add(entry *localEntry) bool {
 	default:
 		return w.visit(entry.children)
 	}
-	if length := len(w.page.Objects) + len(w.page.Folders); length < localPageEntries && (!w.Few || length < fewKeys) {
+	if len(w.page.Objects)+len(w.page.Folders) < cmp.Or(w.FirstPage, localPageEntries) {
 		return true
 	}
-	w.Few = false
+	w.FirstPage = 0
 	full := w.page
 	w.page = Page{}
 	return w.yield(full, nil)

@@ -38,11 +38,8 @@ type Listing struct {
 	Prefix     string // What the keys start with. It need not end at a slash.
 	StartAfter string // Only greater keys are listed.
 	Shallow    bool   // Keys with a slash after Prefix are reported as their folders.
-	Few        bool   // The caller will probably stop after a few keys, so the first page is short.
+	FirstPage  int    // If above 0, the most keys in the first page, after which the caller may well stop.
 }
-
-// fewKeys is the length of the first page of a listing that wants Few.
-const fewKeys = 4
 
 // Page is a part of a listing. The caller may keep it.
 type Page struct {

@@ -13,6 +13,7 @@ func orderJoins(o *optimizer) {
 	if !o.hasJoinToChoose() {
 		return
 	}
+	o.firstRows = o.streamsToLimit()
 	if o.estimateScans(o.scans()); o.err != nil {
 		return
 	}

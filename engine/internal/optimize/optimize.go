@@ -69,6 +69,7 @@ type optimizer struct {
 	plans []*plan.Branch
 
 	decorrelated bool                      // Some subquery has become a join.
+	firstRows    bool                      // Tables may estimate roughly.
 	estimated    bool                      // Every node has its Figures.
 	profiles     map[*plan.Column]*profile // Of the columns of estimated nodes.
 }

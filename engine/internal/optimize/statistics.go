@@ -32,7 +32,9 @@ type profile struct {
 func (o *optimizer) estimateScans(scans []*plan.Scan) {
 	ask := func(ctx context.Context, scan *plan.Scan) (err error) {
 		defer sqlerr.Recover(&err)
-		scan.Estimate, err = scan.Table.Estimate(ctx, scan.Positions, eval.SourceFilter(scan))
+		filter := eval.SourceFilter(scan)
+		filter.FirstRows = o.firstRows
+		scan.Estimate, err = scan.Table.Estimate(ctx, scan.Positions, filter)
 		return err
 	}
 	const mostAtOnce = 16

@@ -12,6 +12,9 @@ import (
 type Filter struct {
 	Domains []Domain
 	Tests   []Test
+	// FirstRows says that the statement will probably stop early, so that a quick estimate is
+	// worth more than a good one.
+	FirstRows bool
 }
 
 // Test is a predicate of any shape, for sources that know its columns to be constant over
