@@ -77,3 +77,18 @@ EXEC DBMS_CLOUD.EXPORT_DATA(NULL, 's3://lake/x.json', 'SELECT id, id FROM t');
 --> ORA-00957: duplicate column name ID
 --> Give one of them an alias.
 --> at: 's3://lake/x.json'
+
+-- Far dates and offsets survive.
+CREATE VIEW ends AS SELECT TIMESTAMP '9999-12-31 23:59:59.999999' AS far, TIMESTAMP '2024-01-02 03:04:05 +02:00' AS zoned, TIMESTAMP '2024-01-02 03:04:05 +00:00' AS utc FROM dual;
+--> View created.
+EXEC DBMS_CLOUD.EXPORT_DATA(NULL, 's3://lake/ends.parquet', 'SELECT * FROM ends');
+--> PL/SQL procedure successfully completed.
+EXEC DBMS_CLOUD.EXPORT_DATA(NULL, 's3://lake/ends.csv', 'SELECT * FROM ends');
+--> PL/SQL procedure successfully completed.
+EXEC DBMS_CLOUD.CREATE_EXTERNAL_TABLE('ends_p', NULL, 's3://lake/ends.parquet');
+--> PL/SQL procedure successfully completed.
+EXEC DBMS_CLOUD.CREATE_EXTERNAL_TABLE('ends_c', NULL, 's3://lake/ends.csv', 'line VARCHAR2(99)');
+--> PL/SQL procedure successfully completed.
+SELECT * FROM ends_p, ends_c;
+--> FAR | ZONED | UTC | LINE
+--> 9999-12-31 23:59:59.999999 | 2024-01-02 01:04:05 | 2024-01-02 03:04:05 | 9999-12-31 23:59:59.999999,2024-01-02 03:04:05+02:00,2024-01-02 03:04:05+00:00

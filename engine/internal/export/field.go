@@ -1,7 +1,9 @@
 package export
 
 import (
+	"bytes"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/apache/arrow/go/v17/arrow"
@@ -15,16 +17,19 @@ import (
 	"github.com/lakebook/lakebook/engine/types"
 )
 
+const microScale = 6
+
 // field is a column of the files, with what its values have shown of the type that it needs.
 type field struct {
 	source.Column
-	least, greatest, finest types.Decimal // Of a NUMBER; finest has the most decimals.
+	least, greatest, finest types.Decimal // Finest has the most decimals.
 	hasTime                 bool          // Some DATE is not at midnight.
 }
 
 // dependsOnValues reports whether the declared type is too loose to choose a file's type by.
 func (f field) dependsOnValues() bool {
-	return f.Type.Kind == types.Date || f.Type.Kind == types.Number && f.Type.Precision == 0
+	t := f.Type
+	return t.Kind == types.Date || t.Kind == types.Number && t.Precision == 0 || t.Kind == types.Timestamp && t.Scale > microScale
 }
 
 // observe takes note of a flat vector.
@@ -87,6 +92,8 @@ func (f *field) arrowType() (arrow.DataType, error) {
 		return &arrow.TimestampType{Unit: arrow.Millisecond}, nil
 	case t.Kind == types.Date:
 		return arrow.FixedWidthTypes.Date32, nil
+	case t.Kind == types.Timestamp && f.finest.Scale() <= microScale: // Nanoseconds reach only to the year 2262.
+		return &arrow.TimestampType{Unit: arrow.Microsecond}, nil
 	case t.Kind == types.Null || t.Kind.IsInterval():
 		return arrow.BinaryTypes.String, nil
 	case t.Kind == types.Number && t.Precision == int64Precision && t.Scale == 0:
@@ -148,6 +155,10 @@ func appendValue(dst []byte, kind types.Kind, v *vector.Vector, row int) []byte 
 		return types.AppendFloat(dst, kind, v.Floats[row])
 	case kind == types.Boolean:
 		return strconv.AppendBool(dst, v.Decimal(row).Sign() != 0)
+	case kind == types.TimestampTZ: // Other programs want no blank before the offset.
+		dst = types.AppendExact(dst, kind, v.Decimal(row))
+		blank := bytes.LastIndexByte(dst, ' ')
+		return slices.Delete(dst, blank, blank+1)
 	case v.Form == vector.Ints:
 		return types.AppendScaled(dst, kind, v.Ints[row], v.Scale)
 	}

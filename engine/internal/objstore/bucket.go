@@ -74,7 +74,7 @@ type request struct {
 }
 
 // send makes one attempt. A reply that is not a success comes back as a *refusal.
-func (s *bucketStore) send(ctx context.Context, r request, stallLimit time.Duration) (*http.Response, error) {
+func (s *bucketStore) send(ctx context.Context, r request, limits deadlines) (*http.Response, error) {
 	keys, err := s.client.keys(ctx, s.credential)
 	if err != nil {
 		return nil, err
@@ -84,10 +84,11 @@ func (s *bucketStore) send(ctx context.Context, r request, stallLimit time.Durat
 		region = learned.(string)
 	}
 	if r.method != http.MethodGet {
-		stallLimit = s.client.patience // An upload is silent until it ends.
-		stallLimit += stallLimit * time.Duration(len(r.body)>>20) / 4
+		// An upload is silent until it ends, and its line may be slow.
+		limits.body = s.client.patience
+		limits.reply = limits.body + limits.body*time.Duration(len(r.body)>>20)/4
 	}
-	ctx, watched := watch(ctx, stallLimit)
+	ctx, watched := watch(ctx, limits)
 	call := s.httpRequest(r, region).WithContext(ctx)
 	if keys.HasKeys() {
 		digest := sha256.Sum256(r.body)
@@ -150,7 +151,7 @@ func (s *bucketStore) httpRequest(r request, region string) *http.Request {
 // call makes a request whose reply is small, until it succeeds or is hopeless. Errors name subject.
 func (s *bucketStore) call(ctx context.Context, r request, subject string) (http.Header, string, error) {
 	for tries := s.attempts(subject); ; {
-		response, err := s.send(ctx, r, tries.stallLimit())
+		response, err := s.send(ctx, r, tries.deadlines())
 		if err == nil {
 			var reply string
 			if reply, err = s.readReply(response, subject); err == nil {

@@ -20,7 +20,7 @@ func (s *bucketStore) Stat(ctx context.Context, key string) (Object, error) {
 func (s *bucketStore) probe(ctx context.Context, key string) (Object, http.Header, error) {
 	r := request{method: http.MethodGet, key: key, header: http.Header{"Range": {"bytes=0-0"}}}
 	for tries := s.attempts(key); ; {
-		response, err := s.send(ctx, r, tries.stallLimit())
+		response, err := s.send(ctx, r, tries.deadlines())
 		if refusalIn(err).status == http.StatusRequestedRangeNotSatisfiable && r.header != nil {
 			r.header = nil // The object is empty.
 			continue
@@ -120,7 +120,7 @@ func (r *rangeReader) connect(tries *attempts) error {
 	if strings.HasPrefix(r.object.Version, `"`) {
 		header["If-Match"] = []string{r.object.Version}
 	}
-	response, err := r.store.send(r.ctx, request{method: http.MethodGet, key: key, header: header}, tries.stallLimit())
+	response, err := r.store.send(r.ctx, request{method: http.MethodGet, key: key, header: header}, tries.deadlines())
 	switch refusalIn(err).status {
 	case http.StatusPreconditionFailed, http.StatusRequestedRangeNotSatisfiable:
 		return changed(r.store.URI(key))

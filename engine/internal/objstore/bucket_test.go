@@ -180,7 +180,7 @@ func TestFailuresAreExplainedWithoutSecrets(t *testing.T) {
 		"expired":      {fault: objstoretest.Refusing(400, "ExpiredToken"), code: 20401, says: "expired"},
 		"forbidden":    {fault: objstoretest.Refusing(403, "AccessDenied"), code: 20403, says: "s3:ListBucket"},
 		"outage":       {fault: objstoretest.Refusing(503, "SlowDown"), code: 29273, says: "SlowDown"},
-		"silence":      {fault: silent, code: 29273, says: "sent nothing"},
+		"silence":      {fault: silent, code: 29273, says: "fell silent"},
 		"not S3":       {fault: console, code: 20026, says: "not a listing"},
 		"password":     {uri: "https://me:" + secret + "/x@host/lake/x", code: 20011, says: "https://host/lake/x"},
 		"presigned":    {uri: closed.URL + "/lake/x?X-Amz-Signature=" + secret, code: 12541, says: "/lake/x"},

@@ -21,7 +21,7 @@ import (
 
 const (
 	defaultRegion   = "us-east-1"
-	defaultPatience = 30 * time.Second
+	defaultPatience = 25 * time.Second
 	idlePerHost     = 256 // Above any scan's requests in flight, so that connections are reused.
 	maxRedirects    = 5
 )
@@ -169,7 +169,7 @@ func (c *Client) pool(ca []byte) (*http.Client, error) {
 	}
 	pool := &http.Client{CheckRedirect: followIfUnsigned, Transport: &http.Transport{
 		Proxy:                  http.ProxyFromEnvironment,
-		DialContext:            (&net.Dialer{Timeout: max(c.patience/12, time.Second)}).DialContext,
+		DialContext:            (&net.Dialer{Timeout: max(c.patience/10, time.Second)}).DialContext,
 		TLSClientConfig:        security,
 		TLSHandshakeTimeout:    c.patience,
 		MaxIdleConnsPerHost:    idlePerHost,

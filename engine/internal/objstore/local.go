@@ -55,7 +55,12 @@ func (s localStore) Resolve(uri string) (Store, string, error) {
 	if path, ok := strings.CutPrefix(uri, "file:/"); ok && !strings.HasPrefix(path, "/") {
 		uri = "file:///" + path // As Hadoop writes it.
 	}
-	location, err := s.client.Locate(uri, s.credential)
+	credential := s.credential
+	scheme, rest, _ := strings.Cut(uri, "://")
+	if name, _, _ := strings.Cut(rest, "/"); !isS3Scheme(scheme) || s.client.isHost(name) {
+		credential = Credential{} // A file does not get to say which hosts see the keys.
+	}
+	location, err := s.client.Locate(uri, credential)
 	return location.Store, location.Key, err
 }
 

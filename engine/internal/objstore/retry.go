@@ -35,9 +35,15 @@ func (s *bucketStore) attempts(key string) attempts {
 	return attempts{store: s, key: key, began: time.Now()}
 }
 
-// stallLimit is how long the next attempt may be silent. It starts short, to get past a
-// dead connection quickly, and grows, so that a store that is only slow can answer.
-func (a *attempts) stallLimit() time.Duration { return a.store.client.patience / 10 << (a.stalls / 2) }
+// deadlines is how long an attempt may be silent: before its reply starts, and then within it.
+type deadlines struct{ reply, body time.Duration }
+
+// deadlines start short, to get past a dead connection quickly, and grow, so that a store that
+// is only slow can answer.
+func (a *attempts) deadlines() deadlines {
+	patience := a.store.client.patience
+	return deadlines{patience / 6 << min(a.stalls, 2), patience / 10 << (a.stalls / 2)}
+}
 
 // retry waits for the next attempt's turn, or returns the final error.
 func (a *attempts) retry(ctx context.Context, fault error) error {
@@ -88,7 +94,7 @@ func (a *attempts) worthRetrying(fault error) bool {
 type stalled time.Duration
 
 func (s stalled) Error() string {
-	return fmt.Sprintf("the store sent nothing for %v", time.Duration(s))
+	return fmt.Sprintf("the store fell silent, and the last attempt was given up after %v", time.Duration(s).Round(100*time.Millisecond))
 }
 
 // watchedBody ends a request when a read waits too long. The time between reads is the
@@ -101,10 +107,11 @@ type watchedBody struct {
 }
 
 // watch starts the clock for a reply. The request must use the returned context.
-func watch(ctx context.Context, limit time.Duration) (context.Context, *watchedBody) {
+func watch(ctx context.Context, limits deadlines) (context.Context, *watchedBody) {
 	ctx, cancel := context.WithCancelCause(ctx)
-	timer := time.AfterFunc(limit, func() { cancel(stalled(limit)) })
-	return ctx, &watchedBody{body: http.NoBody, limit: limit, timer: timer, cancel: cancel}
+	began := time.Now()
+	timer := time.AfterFunc(limits.reply, func() { cancel(stalled(time.Since(began))) })
+	return ctx, &watchedBody{body: http.NoBody, limit: limits.body, timer: timer, cancel: cancel}
 }
 
 func (w *watchedBody) Read(p []byte) (int, error) {
