@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/anchore/go-lzo"
+	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"github.com/pierrec/lz4/v4"
@@ -20,6 +22,7 @@ var ErrTooLong = errors.New("the block is longer than expected")
 type Decompressor struct {
 	zstd  *zstd.Decoder
 	gzip  *gzip.Reader
+	flate io.ReadCloser
 	input bytes.Reader
 }
 
@@ -45,8 +48,19 @@ func (d *Decompressor) expand(kind Kind, dst, src []byte) (int, error) {
 		return lz4.UncompressBlock(src, dst)
 	case LZ4:
 		return lz4.UncompressBlock(src, dst)
+	case LZO:
+		return lzo.Decompress(src, dst)
 	}
 	d.input.Reset(src)
+	if kind == Deflate {
+		if d.flate == nil {
+			d.flate = flate.NewReader(nil)
+		}
+		if err := d.flate.(flate.Resetter).Reset(&d.input, nil); err != nil {
+			return 0, err
+		}
+		return drain(dst, d.flate)
+	}
 	if kind == Gzip {
 		if d.gzip == nil {
 			d.gzip = new(gzip.Reader)

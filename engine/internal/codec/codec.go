@@ -13,12 +13,13 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zlib"
 	"github.com/klauspost/compress/zstd"
+	"github.com/ulikunitz/xz"
 )
 
 // Kind is a way of compressing.
 type Kind uint8
 
-// Snappy and the two kinds of LZ4 come in blocks only.
+// Snappy, LZO and the two kinds of LZ4 come in blocks only.
 const (
 	None Kind = iota
 	Snappy
@@ -30,10 +31,12 @@ const (
 	Bzip2
 	LZ4       // One bare block.
 	LZ4Hadoop // Blocks behind Hadoop's lengths, or one bare block, as writers differ.
+	LZO
+	XZ
 )
 
 func (k Kind) String() string {
-	return [...]string{"none", "snappy", "gzip", "zlib", "deflate", "zstd", "brotli", "bzip2", "lz4", "lz4"}[k]
+	return [...]string{"none", "snappy", "gzip", "zlib", "deflate", "zstd", "brotli", "bzip2", "lz4", "lz4", "lzo", "xz"}[k]
 }
 
 // NewReader decompresses the stream r. Closing the result leaves r open.
@@ -51,6 +54,9 @@ func NewReader(kind Kind, r io.Reader) (io.ReadCloser, error) {
 		return io.NopCloser(brotli.NewReader(r)), nil
 	case Bzip2:
 		return io.NopCloser(bzip2.NewReader(r)), nil
+	case XZ:
+		stream, err := xz.NewReader(r)
+		return io.NopCloser(stream), err
 	case Zstd:
 		decoder, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1))
 		if err != nil {

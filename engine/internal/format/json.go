@@ -2,6 +2,7 @@ package format
 
 import (
 	"encoding/hex"
+	"errors"
 	"math"
 	"strconv"
 	"time"
@@ -10,6 +11,26 @@ import (
 	"github.com/lakebook/lakebook/engine/internal/vector"
 	"github.com/lakebook/lakebook/engine/types"
 )
+
+// ErrValueTooLong reports a nested value whose JSON text no vector can hold.
+var ErrValueTooLong = errors.New("a value's JSON text is over the limit of 256 MB")
+
+// AppendJSONComma appends a comma, unless an array or an object has just been opened.
+func AppendJSONComma(dst []byte) []byte {
+	if last := dst[len(dst)-1]; last == '[' || last == '{' {
+		return dst
+	}
+	return append(dst, ',')
+}
+
+// EndJSONKey makes a key of the value that dst holds from start on. One that is not text
+// becomes the text of its JSON.
+func EndJSONKey(dst []byte, start int) []byte {
+	if start < len(dst) && dst[start] != '"' {
+		dst = append(dst[:start], AppendJSONText(nil, dst[start:])...)
+	}
+	return append(dst, ':')
+}
 
 // AppendJSON appends row i of v as it appears in the JSON text of a nested column. The value
 // is known to be present, so a NULL there is empty text.

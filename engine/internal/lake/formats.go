@@ -5,8 +5,10 @@ import (
 	"strings"
 
 	"github.com/lakebook/lakebook/engine/internal/format"
+	"github.com/lakebook/lakebook/engine/internal/format/avro"
 	"github.com/lakebook/lakebook/engine/internal/format/csv"
 	"github.com/lakebook/lakebook/engine/internal/format/json"
+	"github.com/lakebook/lakebook/engine/internal/format/orc"
 	"github.com/lakebook/lakebook/engine/internal/format/parquet"
 	"github.com/lakebook/lakebook/engine/sqlerr"
 )
@@ -18,6 +20,10 @@ func formatOf(options format.Options) (format.Kind, error) {
 		return parquet.Kind(), nil
 	case "", "csv", "csv with embedded":
 		return csv.Kind(), nil
+	case "orc":
+		return orc.Kind(), nil
+	case "avro":
+		return avro.Kind(), nil
 	case "json":
 		return json.Kind(), nil
 	}

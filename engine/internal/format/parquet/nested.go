@@ -1,14 +1,10 @@
 package parquet
 
 import (
-	"errors"
-
 	"github.com/lakebook/lakebook/engine/internal/format"
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 )
-
-var errRowTooLong = errors.New("a value's JSON text is over the limit of 256 MB")
 
 // nestedColumn reads a list, map or struct as JSON text. Each leaf stores an entry for every
 // value, NULL and empty list on its path. An entry's definition level says how much of the path
@@ -71,7 +67,7 @@ func (c *nestedColumn) read(from int64, n int, selection vector.Selection) (*vec
 			c.writeField(c.root)
 		}
 		if len(c.out.Bytes)-start > vector.MaxTextBytes {
-			c.fail(errRowTooLong)
+			c.fail(format.ErrValueTooLong)
 		}
 		if c.err != nil {
 			return nil, c.err
@@ -235,13 +231,11 @@ func (c *nestedColumn) writeRepeated(f *field, brackets string, writeOne func(*n
 	c.write(brackets[1:])
 }
 
-// writePair writes an entry of a map. A key that is not text becomes the text of its JSON.
+// writePair writes an entry of a map.
 func (c *nestedColumn) writePair(pair *field) {
 	start := len(c.out.Bytes)
-	if c.writeField(pair.children[0]); c.err == nil && c.out.Bytes[start] != '"' {
-		c.out.Bytes = append(c.out.Bytes[:start], format.AppendJSONText(nil, c.out.Bytes[start:])...)
-	}
-	if c.write(":"); len(pair.children) == 2 {
+	c.writeField(pair.children[0])
+	if c.out.Bytes = format.EndJSONKey(c.out.Bytes, start); len(pair.children) == 2 {
 		c.writeField(pair.children[1])
 	} else {
 		c.write("null")
