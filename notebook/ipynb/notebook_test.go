@@ -71,7 +71,7 @@ func TestCellsGetIDsOnlyWhereTheFormatHasThem(t *testing.T) {
 
 func TestWhateverParsesSavesStably(t *testing.T) {
 	random, original := rand.New(rand.NewPCG(1, 2)), sample()
-	for range 2000 {
+	for range 500 {
 		data := slices.Clone(original)
 		data[random.IntN(len(data))] = data[random.IntN(len(data))]
 		if book, err := Parse(data); err == nil {

@@ -64,22 +64,24 @@ func TestOutputsAreGatheredAsAFrontEndWould(t *testing.T) {
 }
 
 func TestRunStopsAtTheFirstFailureAndKeepsWhatItHas(t *testing.T) {
-	for command, want := range map[string]string{
-		"fail":  "it failed",
-		"die":   "RunStopped: the kernel died",
-		"sleep": "interrupted|RunStopped: it ran for longer than the timeout of 2s",
-	} {
+	for command, want := range map[string]string{"fail": "it failed", "die": "RunStopped: the kernel died"} {
 		t.Run(command, func(t *testing.T) {
 			r, book := newRunner(t), notebookOf("print first", command, "print never")
-			if command == "sleep" {
-				r.Timeout = 2 * time.Second
-			}
 			if failure, ok := errors.AsType[*CellError](r.Run(t.Context(), book)); !ok || failure.Number != 2 {
 				t.Errorf("got %v, want a failure of cell 2", failure)
 			}
 			expectOutputs(t, book, "first\n", want, "")
 		})
 	}
+}
+
+func TestTimeoutInterruptsTheCell(t *testing.T) {
+	r, book := newRunner(t), notebookOf("print started\nsleep", "print never")
+	r.Timeout = time.Millisecond
+	if err := r.Run(t.Context(), book); err == nil {
+		t.Error("the run succeeded")
+	}
+	expectOutputs(t, book, "started\n|interrupted|RunStopped: it ran for longer than the timeout of 1ms", "")
 }
 
 func TestParametersFollowTheDefaultsAndReplaceEarlierOnes(t *testing.T) {
