@@ -56,6 +56,7 @@ type block struct {
 // recently used, first writing to a scratch file any that is stored nowhere else.
 type pool struct {
 	budget *mem.Budget
+	held   atomic.Int64
 
 	mu       sync.Mutex
 	resident list.List // Of *block, most recently used first.
@@ -117,6 +118,8 @@ func (p *pool) use(b *block) (*segment.Column, extent) {
 // keep makes column the block's contents, in memory if there is room.
 func (p *pool) keep(b *block, column *segment.Column) error {
 	size := column.Size()
+	// Readers go on using blocks that have been evicted, so the pool leaves room for those.
+	p.evict(p.held.Load() + size - p.budget.Limit()*3/5)
 	fits := p.budget.Reserve(size) == nil
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -128,6 +131,7 @@ func (p *pool) keep(b *block, column *segment.Column) error {
 		p.budget.Release(size)
 	default:
 		b.held, b.place = size, p.resident.PushFront(b)
+		p.held.Add(size)
 	}
 	return nil
 }
@@ -169,6 +173,7 @@ func (p *pool) release(b *block) {
 	if b.place != nil {
 		p.resident.Remove(b.place)
 		p.budget.Release(b.held)
+		p.held.Add(-b.held)
 		b.place, b.held = nil, 0
 	}
 }
