@@ -28,15 +28,15 @@ GLOBL counting<>(SB), RODATA|NOPTR, $64
 	VALIGND shift, Z31, Z9, Z10; \
 	VPADDD  Z10, Z9, Z9
 
-// A plan has each element's source address, start in the output and period; where the output is,
-// or 0 for no plan; and whether any element is long or overlaps. While one is made, at BX,
+// A plan has each element's source address, its start in the output, and its shuffle and end;
+// where the output is, or 0 for no plan; and whether to shuffle. While one plan is made, at BX,
 // the one before is carried out, at R13.
-#define SOURCES 0
-#define STARTS  128
-#define PERIODS 192
-#define OUTPUT  160
-#define OVERLAP 168
-#define PLAN    256
+#define SOURCES  0
+#define STARTS   128
+#define OUTPUT   160
+#define SHUFFLED 168
+#define SHUFFLES 192
+#define PLAN     256
 
 #define MOVE(i, starts) \
 	MOVQ    (SOURCES+8*(i))(R13), AX; \
@@ -51,9 +51,19 @@ GLOBL counting<>(SB), RODATA|NOPTR, $64
 	MOVE(i+2, starts); \
 	MOVE(i+3, starts)
 
-#define REDUCE(Z) \
-	VPSUBB  Z, Z0, Z; \
-	VPMINUB Z, Z0, Z0
+#define SHUFFLE(i) \
+	MOVQ     (SOURCES+8*(i))(R13), AX;    \
+	MOVWLZX  (SHUFFLES+4*(i))(R13), DX;   \
+	MOVWLZX  (SHUFFLES+4*(i)+2)(R13), CX; \
+	VMOVDQU8 (R12)(DX*1), Z1;             \
+	VPERMT2B (AX), Z1, Z0;                \
+	VMOVDQU8 Z0, -64(R15)(CX*1)
+
+#define SHUFFLE4(i) \
+	SHUFFLE(i);   \
+	SHUFFLE(i+1); \
+	SHUFFLE(i+2); \
+	SHUFFLE(i+3)
 
 // func snappyAVX512(dst *byte, size int, src *byte, last, written, read int) (nowWritten, nowRead int)
 TEXT ·snappyAVX512(SB), NOSPLIT, $576-64
@@ -86,6 +96,7 @@ TEXT ·snappyAVX512(SB), NOSPLIT, $576-64
 	SPLAT($0xff, Z27)
 	SPLAT($0x700, Z28)
 	SPLAT($32, Z29)
+	SPLAT($64, Z30)
 	VPXORD Z31, Z31, Z31
 	LANES($0xf0f0f0f0f0f0f0f0, K4)
 	LANES($0xff00ff00ff00ff00, K5)
@@ -157,6 +168,28 @@ window:
 	CMPQ         R12, R9
 	JHI          move
 
+	// Plain moves will not do for an element that is long or overlaps its own output. Nor do they
+	// suit many near copies, as in sorted integers: each would wait for the last store to finish.
+	VPCMPUD    $1, Z8, Z11, K2, K1
+	VPCMPUD    $6, Z29, Z8, K3
+	KORW       K1, K3, K1
+	KMOVW      K1, CX
+	VPCMPUD    $2, Z30, Z11, K2, K3 // K3: the near copies.
+	KMOVW      K3, R15
+	POPCNTL    R15, AX
+	SHRL       $2, AX
+	ORL        CX, AX
+	MOVW       AX, SHUFFLED(BX)
+	CMOVLEQ    AX, R15
+	KMOVW      R15, K1
+	KANDNW     K2, K1, K2           // A near copy that is shuffled needs no source.
+	VPSLLD.Z   $7, Z11, K3, Z12
+	VPADDD     Z8, Z12, Z12
+	VPADDD     Z8, Z9, Z13
+	VPSLLD     $16, Z13, Z13
+	VPORD      Z13, Z12, Z12
+	VMOVDQA32  Z12, SHUFFLES(BX)
+
 	VPSRLD        $24, Z6, Z6
 	VPADDD        Z22, Z6, Z6
 	VPSUBD        Z11, Z9, K2, Z6 // Z6: the sources, from SI for literals and from DI for copies.
@@ -175,12 +208,6 @@ window:
 
 	VPMOVDW   Z9, Y9
 	VMOVDQA   Y9, STARTS(BX)
-	VPCMPUD   $1, Z8, Z11, K2, K2 // K2: the copies that overlap their own output.
-	VPBLENDMD Z11, Z27, K2, Z11
-	VMOVDQA32 Z11, PERIODS(BX)
-	VPCMPUD   $6, Z29, Z8, K1
-	KORW      K1, K2, K1
-	KMOVW     K1, OVERLAP(BX)
 	MOVQ      DI, OUTPUT(BX)
 	MOVQ      R12, DI
 	ADDQ      DX, SI
@@ -189,8 +216,8 @@ move:
 	MOVQ  OUTPUT(R13), R15
 	TESTQ R15, R15
 	JZ    next
-	CMPW  OVERLAP(R13), $0
-	JNE   general
+	CMPW  SHUFFLED(R13), $0
+	JNE   shuffle
 	MOVQ  STARTS(R13), DX
 	MOVQ  (STARTS+8)(R13), R12
 	MOVE4(0, DX)
@@ -212,29 +239,13 @@ next:
 	VZEROUPPER
 	RET
 
-// Each element moves 64 bytes, byte i coming from byte i modulo its period.
-general:
-	XORL DX, DX
-
-element:
-	VPBROADCASTB PERIODS(R13)(DX*4), Z1
-	VPADDUSB     Z1, Z1, Z2
-	VPADDUSB     Z2, Z2, Z3
-	VPADDUSB     Z3, Z3, Z4
-	VPADDUSB     Z4, Z4, Z5
-	VPADDUSB     Z5, Z5, Z6
-	VMOVDQA32    Z16, Z0
-	REDUCE(Z6)
-	REDUCE(Z5)
-	REDUCE(Z4)
-	REDUCE(Z3)
-	REDUCE(Z2)
-	REDUCE(Z1)
-	MOVQ         SOURCES(R13)(DX*8), AX
-	MOVWLZX      STARTS(R13)(DX*2), CX
-	VPERMB       (AX), Z0, Z0
-	VMOVDQU8     Z0, (R15)(CX*1)
-	INCL         DX
-	CMPL         DX, $16
-	JLT          element
-	JMP          next
+// Z0 holds the last 64 bytes of output, and each element shifts in more: from Z0 itself if it is a
+// near copy, and otherwise from memory.
+shuffle:
+	LEAQ     ·snappyShuffles(SB), R12
+	VMOVDQU8 -64(R15), Z0
+	SHUFFLE4(0)
+	SHUFFLE4(4)
+	SHUFFLE4(8)
+	SHUFFLE4(12)
+	JMP      next
