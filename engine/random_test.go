@@ -1,6 +1,8 @@
 package engine_test
 
 import (
+	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"path/filepath"
@@ -18,28 +20,39 @@ var (
 	randomQueries = flag.Uint64("queries", 500, "how many random queries to run")
 )
 
-// TestRandomQueries checks every rewrite and fast path against the engine without them.
+// TestRandomQueries checks every rewrite and fast path against the engine without them, and that
+// the order of rows does not depend on workers or batches.
 func TestRandomQueries(t *testing.T) {
 	const queriesPerDatabase = 250
-	plain := engine.Settings{
-		CheckPlans: true, Workers: 1, NoRewrites: true, NoPruning: true, NoDictionaries: true, NoCache: true, NoFastPaths: true,
-	}
-	optimized := []engine.Settings{{CheckPlans: true}, {CheckPlans: true, BatchRows: 3, Workers: 4}}
 	var session *engine.Session
 	for seed := *firstSeed; seed < *firstSeed+*randomQueries; seed++ {
 		if session == nil || seed%queriesPerDatabase == 0 {
 			session = randomTables(t, seed/queriesPerDatabase)
 		}
 		query := sqlgen.Query(seed, sqlgen.Lakebook)
-		want, err := sortedRows(t, session, plain, query)
-		if err != nil {
-			t.Errorf("seed %d, without rewrites: %v\n%s", seed, err, query)
-			continue
-		}
-		if got, err := sortedRows(t, session, optimized[seed%2], query); err != nil || !slices.Equal(got, want) {
-			t.Errorf("seed %d: %s\ngot %.400s, %v\nwant %.400s", seed, query, summary(got), err, summary(want))
+		if err := compareSettings(t.Context(), session, query); err != nil {
+			t.Errorf("seed %d: %s\n%v", seed, query, err)
 		}
 	}
+}
+
+func compareSettings(ctx context.Context, session *engine.Session, query string) error {
+	plain, plainErr := rowsWith(ctx, session, query, engine.Settings{
+		Workers: 1, NoRewrites: true, NoPruning: true, NoDictionaries: true, NoCache: true, NoFastPaths: true,
+	})
+	optimized, optimizedErr := rowsWith(ctx, session, query, engine.Settings{Workers: 1})
+	parallel, parallelErr := rowsWith(ctx, session, query, engine.Settings{Workers: 4, BatchRows: 7})
+	switch err := errors.Join(plainErr, optimizedErr, parallelErr); {
+	case err != nil:
+		return err
+	case !slices.Equal(parallel, optimized):
+		return fmt.Errorf("four workers gave %.400s\nbut one gave %.400s", summary(parallel), summary(optimized))
+	}
+	slices.Sort(plain)
+	if slices.Sort(optimized); !slices.Equal(optimized, plain) {
+		return fmt.Errorf("got %.400s\nbut with everything off %.400s", summary(optimized), summary(plain))
+	}
+	return nil
 }
 
 func randomTables(t *testing.T, seed uint64) *engine.Session {
@@ -69,9 +82,10 @@ func randomTables(t *testing.T, seed uint64) *engine.Session {
 	return session
 }
 
-func sortedRows(t *testing.T, session *engine.Session, settings engine.Settings, query string) (rows []string, err error) {
+func rowsWith(ctx context.Context, session *engine.Session, query string, settings engine.Settings) (rows []string, err error) {
+	settings.CheckPlans = true
 	session.Settings = settings
-	_, err = session.Execute(t.Context(), query, func(batch *engine.Batch) error {
+	_, err = session.Execute(ctx, query, func(batch *engine.Batch) error {
 		for row := range batch.Len() {
 			var text []byte
 			for column := range batch.Columns() {
@@ -81,7 +95,6 @@ func sortedRows(t *testing.T, session *engine.Session, settings engine.Settings,
 		}
 		return nil
 	})
-	slices.Sort(rows)
 	return rows, err
 }
 

@@ -50,9 +50,9 @@ func (g *generator) hint(s scope) string {
 
 func (g *generator) grouped(outer []column, kinds []kind) string {
 	from, s := g.source(outer)
-	count := g.IntN(3)
+	count, forms := g.IntN(3), []string{"%s", "%s", "%s", "%s", "ROLLUP (%s)", "CUBE (%s)"}
 	if g.dialect == Portable && len(outer) > 0 {
-		count = max(count, 1) // Inside a correlated union, DuckDB loses the row of a total over nothing.
+		count, forms = max(count, 1), forms[:1] // Inside a correlated union, DuckDB loses the row of a total over nothing.
 	}
 	var keys []column
 	for _, i := range g.Perm(len(s.own))[:min(count, len(s.own))] {
@@ -67,7 +67,7 @@ func (g *generator) grouped(outer []column, kinds []kind) string {
 		}
 		return g.aggregate(s, k)
 	})
-	grouping := fmt.Sprintf(g.pick("%s", "%s", "%s", "%s", "ROLLUP (%s)", "CUBE (%s)"), list(keys, func(c column) string { return c.name }))
+	grouping := fmt.Sprintf(g.pick(forms...), list(keys, func(c column) string { return c.name }))
 	having := g.pick("", "", " HAVING "+g.test(scope{own: keys}), " HAVING "+g.aggregate(s, number)+" > 1")
 	return fmt.Sprintf("SELECT %s%s %s GROUP BY %s%s", g.hint(s), values, from, grouping, having)
 }
@@ -150,11 +150,38 @@ func (g *generator) relation(outer []column) (string, []column) {
 
 func (g *generator) view(outer []column) (string, []column) {
 	alias, kinds := g.name("v"), g.kinds()
-	if g.dialect == Lakebook && g.oneIn(10) {
-		series := fmt.Sprintf("(SELECT LEVEL AS c0 FROM dual CONNECT BY LEVEL <= LEAST(%s, 4)) %s", g.column(outer, number), alias)
-		return series, results(alias+".", kinds[:1])
+	query := g.query
+	if g.dialect == Lakebook && g.oneIn(5) {
+		query = g.hierarchy
 	}
-	return fmt.Sprintf("(%s) %s", g.query(outer, kinds), alias), results(alias+".", kinds)
+	return fmt.Sprintf("(%s) %s", query(outer, kinds), alias), results(alias+".", kinds)
+}
+
+func (g *generator) hierarchy(outer []column, kinds []kind) string {
+	alias := g.name("t")
+	s := scope{qualified(alias, g.tables[0].columns), outer}
+	rows := fmt.Sprintf("keyed %s START WITH %s CONNECT BY NOCYCLE PRIOR %[1]s.a = %[1]s.id%[3]s",
+		alias, g.link(s.own, outer), g.pick("", " AND "+g.link(s.own, outer)))
+	if g.oneIn(3) {
+		s.own, rows = nil, fmt.Sprintf("dual CONNECT BY LEVEL <= LEAST(%s, 4)", g.column(outer, number))
+	}
+	s.own = append(s.own, column{"LEVEL", number})
+	return fmt.Sprintf("SELECT %s FROM %s", selectList(kinds, func(k kind) string { return g.column(s.own, k) }), rows)
+}
+
+// recursion returns the body of a recursive WITH query, whose first column counts the rounds.
+func (g *generator) recursion(name string, kinds []kind) string {
+	anchor := scope{own: qualified("k", g.tables[0].columns)}
+	step := slices.Concat(results(name+".", kinds), anchor.own)
+	first, next := "0", name+".c0 + 1"
+	for _, k := range kinds[1:] {
+		first, next = first+", "+g.column(anchor.own, k), next+", "+g.column(step, k)
+	}
+	if g.dialect == Portable { // DuckDB would cast every round to the anchor's types.
+		first = strings.NewReplacer("k.id", "k.m", "k.a", "k.m", "k.b", "k.m").Replace(first)
+	}
+	return fmt.Sprintf("SELECT %s FROM keyed k WHERE %s UNION ALL SELECT %s FROM %s JOIN keyed k ON k.id = %s WHERE %[4]s.c0 < 3",
+		first, g.test(anchor), next, name, g.column(results(name+".", kinds), number))
 }
 
 func qualified(alias string, columns []column) []column {

@@ -95,7 +95,12 @@ func Query(seed uint64, dialect Dialect) string {
 		g.first, g.budget = Large, 1
 	} else if g.oneIn(6) {
 		name, kinds := g.name("w"), g.kinds()
-		with = fmt.Sprintf("WITH %s AS (%s) ", name, g.query(nil, kinds))
+		if g.oneIn(3) {
+			names := list(results("", kinds), func(c column) string { return c.name })
+			with = fmt.Sprintf("WITH RECURSIVE %s (%s) AS (%s) ", name, names, g.recursion(name, kinds))
+		} else {
+			with = fmt.Sprintf("WITH %s AS (%s) ", name, g.query(nil, kinds))
+		}
 		for range 6 {
 			g.tables = append(g.tables, table{name, results("", kinds)})
 		}
