@@ -36,6 +36,9 @@ SELECT id FROM players WHERE pay <> 0 AND 100 / pay = 5 ORDER BY id;
 SELECT id FROM (SELECT * FROM players WHERE REGEXP_LIKE(code, '^\d+$')) WHERE TO_NUMBER(code) = 10;
 --> ID
 --> 4
+SELECT id FROM (SELECT id, pay, SUM(pay) OVER (PARTITION BY pay) total FROM players) WHERE total > 0 AND 100 / pay = 2;
+--> ID
+--> 1
 SELECT id FROM players WHERE id > 99 AND 1 / 0 = 1;
 --> ID
 
@@ -85,13 +88,13 @@ SELECT tag FROM events WHERE CAST(at AS DATE) = TIMESTAMP '2024-01-31 23:59:59';
 -- Facts are grouped below the join. A team with none has one padded row, and no shots.
 CREATE TABLE shots AS SELECT MOD(LEVEL, 3) team, NULLIF(MOD(LEVEL, 7), 0) points FROM dual CONNECT BY LEVEL <= 300;
 --> Table created.
-SELECT t.name, COUNT(*) n, COUNT(s.points) shots, SUM(s.points) total, ROUND(AVG(s.points), 6) mean, COUNT(DISTINCT t.budget) budgets
+SELECT t.name, COUNT(*) n, COUNT(s.points) shots, SUM(s.points) total, AVG(s.points) mean, COUNT(DISTINCT t.budget) budgets
 FROM teams t LEFT JOIN shots s ON s.team = t.id GROUP BY t.name ORDER BY 1;
 --> NAME | N | SHOTS | TOTAL | MEAN | BUDGETS
 --> blue | 100 | 86 | 301 | 3.5 | 0
 --> green | 1 | 0 | NULL | NULL | 1
 --> grey | 1 | 0 | NULL | NULL | 1
---> red | 100 | 86 | 299 | 3.476744 | 1
+--> red | 100 | 86 | 299 | 3.4767441860465116279069767441860465116 | 1
 SELECT SUM(NVL(s.points, 1000)) total FROM teams t LEFT JOIN shots s ON s.team = t.id;
 --> TOTAL
 --> 30600

@@ -68,12 +68,10 @@ func passing(n plan.Node, conjuncts []plan.Expr) (below, kept []plan.Expr) {
 				keys = append(keys, column)
 			}
 		}
-		return partition(conjuncts, within(keys))
+		return partition(conjuncts, isSafeWithin(keys))
 	case *plan.Aggregate:
 		if len(n.Keys) > 0 {
-			// One that may fail could be guarded by a test of an aggregate.
-			keys := n.Output()[:len(n.Keys)]
-			below, kept = partition(conjuncts, func(e plan.Expr) bool { return plan.UsesOnly(e, keys) && !mayFail(e) })
+			below, kept = partition(conjuncts, isSafeWithin(n.Output()[:len(n.Keys)]))
 			below, refused := inlineAll(below, n.Keys)
 			return below, append(kept, refused...)
 		}
@@ -135,4 +133,9 @@ func pushIntoJoin(j *plan.Join, above []plan.Expr) (n plan.Node, kept []plan.Exp
 
 func isStableWithin(columns []*plan.Column) func(plan.Expr) bool {
 	return func(e plan.Expr) bool { return plan.UsesOnly(e, columns) && !plan.IsVolatile(e) }
+}
+
+// isSafeWithin leaves out a conjunct that may fail, since its guard may have to stay behind.
+func isSafeWithin(columns []*plan.Column) func(plan.Expr) bool {
+	return func(e plan.Expr) bool { return plan.UsesOnly(e, columns) && !mayFail(e) }
 }
