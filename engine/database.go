@@ -121,4 +121,4 @@ func (db *DB) CacheStats() CacheStats {
 }
 
 // ClearCache empties the Lake Cache. Settings.NoCache turns it off.
-func (db *DB) ClearCache() { db.lake.Cache().Clear() }
+func (db *DB) ClearCache() { db.lake.Forget() }

@@ -54,7 +54,7 @@ func (s *Session) InferSchema(ctx context.Context, files Files) (columns []Colum
 		if err != nil {
 			return err
 		}
-		definition, err := s.db.lake.Define(st.ctx, lake.Definition{URIs: files.URIs, Format: options}, keys)
+		definition, err := st.Catalog.Define(st.ctx, lake.Definition{URIs: files.URIs, Format: options}, keys)
 		if err == nil {
 			columns = publicColumns(st.Catalog.Columns(&catalog.Table{Files: definition}))
 		}

@@ -47,7 +47,7 @@ func (c *Catalog) Open(ctx context.Context, t *Table, part Part) (_ source.Table
 	if t.Files == nil {
 		opened.Table, err = c.Tx.Source(ctx, t.RowsID), part.RefuseFor(t.Name)
 	} else {
-		opened.files, err = c.OpenFiles(t, part)
+		opened.files, err = c.OpenFiles(ctx, t, part)
 		opened.Table = opened.files
 	}
 	if err == nil && part == (Part{}) {
@@ -65,7 +65,7 @@ func (c *Catalog) Open(ctx context.Context, t *Table, part Part) (_ source.Table
 }
 
 // OpenFiles returns a table's files. However often a statement asks, they are listed once.
-func (c *Catalog) OpenFiles(t *Table, part Part) (*lake.Table, error) {
+func (c *Catalog) OpenFiles(ctx context.Context, t *Table, part Part) (*lake.Table, error) {
 	key := opening{t.Name, part}
 	if c.opened[key] != nil {
 		return c.opened[key], nil
@@ -81,14 +81,15 @@ func (c *Catalog) OpenFiles(t *Table, part Part) (*lake.Table, error) {
 		}
 		part.Partition = ""
 	}
-	if err := part.RefuseFor(t.Name); err != nil {
+	files, err := c.OpenDefinition(ctx, definition, keys, part)
+	if err != nil {
 		return nil, err
 	}
 	if c.opened == nil {
 		c.opened = map[opening]*lake.Table{}
 	}
-	c.opened[key] = c.Lake.Open(definition, keys)
-	return c.opened[key], nil
+	c.opened[key] = files
+	return files, nil
 }
 
 // Forget drops the listings of files, so that the next call in a block sees them as they are then.
@@ -114,7 +115,7 @@ func (c *Catalog) Version(ctx context.Context, t *Table) (version uint64, err er
 	if t.Files == nil {
 		return version, nil
 	}
-	files, err := c.OpenFiles(t, Part{})
+	files, err := c.OpenFiles(ctx, t, Part{})
 	if err != nil {
 		return 0, err
 	}

@@ -13,7 +13,7 @@ import (
 func externalRoutines() []Routine {
 	return []Routine{{
 		Name:    "DBMS_CLOUD.CREATE_EXTERNAL_TABLE",
-		Params:  "table_name, credential_name?, file_uri_list, column_list?, field_list?, format?",
+		Params:  "table_name, credential_name?, file_uri_list?, column_list?, field_list?, format?",
 		Summary: "Makes a table of files, which every query lists afresh. With no column_list, the columns are inferred.",
 		Commits: true, Run: createExternalTable,
 	}, {
@@ -38,6 +38,10 @@ func createExternalTable(c *Call) error {
 	draft, keys, err := c.Draft()
 	if err != nil {
 		return err
+	}
+	if draft.URIs == "" && !draft.IsIceberg() {
+		return sqlerr.New(wrongArguments, "wrong arguments in the call of %s: file_uri_list is needed", c.routine.Name).
+			WithHint("Only a table in an Iceberg catalog has none.")
 	}
 	return c.create(draft, keys, false)
 }
@@ -100,7 +104,7 @@ func (c *Call) create(draft lake.Definition, keys objstore.Credential, isHybrid 
 	if err := c.Catalog.CheckFree(draft.Name); err != nil {
 		return c.Blame("table_name", err)
 	}
-	files, err := c.Catalog.Lake.Define(c.Ctx, draft, keys)
+	files, err := c.Catalog.Define(c.Ctx, draft, keys)
 	if err != nil {
 		return c.Blame(culprit(err), err)
 	}

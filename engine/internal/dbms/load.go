@@ -61,7 +61,7 @@ func copyData(c *Call) error {
 		draft.Columns = append(draft.Columns, format.Column{Name: column.Name, Type: column.Type, Required: column.NotNull})
 	}
 	return c.operate("COPY", t.Name, func(op *operation) error {
-		definition, err := c.Catalog.Lake.Define(c.Ctx, draft, keys)
+		definition, err := c.Catalog.Define(c.Ctx, draft, keys)
 		if err != nil {
 			return c.Blame(culprit(err), err)
 		}
@@ -72,7 +72,10 @@ func copyData(c *Call) error {
 			return c.Blame("format", sqlerr.New(sqlerr.InvalidIdentifier, "%s has no column for the partition key %s",
 				t.Name, definition.Columns[len(draft.Columns)].Name))
 		}
-		files := c.Catalog.Lake.Open(definition, keys)
+		files, err := c.Catalog.OpenDefinition(c.Ctx, definition, keys, catalog.Part{})
+		if err != nil {
+			return err
+		}
 		files.OnReject, files.Loading = op.reject, true
 		op.rows, err = c.Load(t, files)
 		if err == nil {
@@ -100,7 +103,7 @@ func validateTable(c *Call) error {
 	}
 	return c.operate("VALIDATE", t.Name, func(op *operation) error {
 		files.OnReject = op.reject
-		if op.rows, err = c.readAll(files, len(t.Files.Columns), int64(min(max(limit, 0), 1<<62))); err == nil {
+		if op.rows, err = c.readAll(files, files.Width(), int64(min(max(limit, 0), 1<<62))); err == nil {
 			c.Note("Valid rows in %s: %d.%s", t.Name, op.rows, op.rejectedNote())
 		}
 		return err
@@ -129,7 +132,7 @@ func (c *Call) filesToValidate(t *catalog.Table) (*lake.Table, error) {
 		definition.Format["rejectlimit"] = "unlimited"
 	}
 	defer c.Catalog.Forget() // So that no query is given this view of the files.
-	return c.Catalog.OpenFiles(&table, catalog.Part{Partition: partition})
+	return c.Catalog.OpenFiles(c.Ctx, &table, catalog.Part{Partition: partition})
 }
 
 // readAll decodes a table's first columns, and counts the rows. A limit of 0 is none.

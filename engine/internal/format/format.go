@@ -43,7 +43,14 @@ type Config struct {
 	// Reject is told of each bad row, by any goroutine. The row is left out if it returns nil;
 	// otherwise its error is the scan's.
 	Reject func(Rejection) error
-	Budget *mem.Budget // For buffers whose size the file decides.
+	Budget *mem.Budget   // For buffers whose size the file decides.
+	Labels map[int]Label // By field id.
+}
+
+// Label is what an Iceberg table knows of a field, and its files may not.
+type Label struct {
+	Name   string // As it is now; "" for a member that has been dropped from its struct.
+	IsUUID bool
 }
 
 // Rejection is a row that cannot be read.

@@ -22,7 +22,12 @@ func (t *Table) bind(schema *format.Schema) *binding {
 	if last != nil && (last.schema == schema || slices.Equal(last.schema.Columns, schema.Columns)) {
 		return last
 	}
-	b := &binding{schema, match(t.def.Columns, schema.Columns, t.def.Columns[0].FieldID != 0)}
+	b := &binding{schema: schema}
+	if t.snapshot != nil {
+		b.positions = t.snapshot.match(schema.Columns)
+	} else {
+		b.positions = match(t.def.Columns, schema.Columns)
+	}
 	t.binding.Store(b)
 	return b
 }
@@ -40,13 +45,16 @@ func (f *boundFile) find(column int) (position int, constant types.Value) {
 	if value, ok := f.table.constant(f.file, column); ok {
 		return -1, value
 	}
-	return f.binding.positions[column], types.Value{}
+	if position = f.binding.positions[column]; position < 0 && f.table.snapshot != nil {
+		constant = f.table.snapshot.initial[column]
+	}
+	return position, constant
 }
 
 // storedAmong returns the positions in the file of those columns that have to be read from it.
 func (f *boundFile) storedAmong(columns []int) (positions []int) {
 	for _, column := range columns {
-		if position, _ := f.find(column); position >= 0 {
+		if position, _ := f.find(column); position >= 0 && !slices.Contains(positions, position) {
 			positions = append(positions, position)
 		}
 	}

@@ -23,7 +23,7 @@ func (l *Lake) Define(ctx context.Context, def Definition, credential objstore.C
 		return nil, err
 	}
 	d := definer{lake: l, def: &def, credential: credential}
-	for _, step := range []func(context.Context) error{d.findFirstFile, d.settleType, d.settlePaths, d.settleColumns, d.settlePartitions} {
+	for _, step := range []func(context.Context) error{d.findFirstFile, d.settleType, d.settlePaths, d.settleColumns, d.settlePartitions, d.noteIceberg} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}

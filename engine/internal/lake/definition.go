@@ -25,7 +25,8 @@ type Definition struct {
 	Ranged      bool        `json:",omitempty"` // By RANGE, not by LIST.
 	Partitions  []Partition `json:",omitempty"`
 
-	Paths PathLayout `json:",omitzero"` // Set by Define.
+	Paths   PathLayout `json:",omitzero"`  // Set by Define.
+	Iceberg *Iceberg   `json:",omitempty"` // Set by DefineIceberg.
 
 	warnings []string
 }

@@ -25,7 +25,7 @@ func mergeColumns(merged, next []format.Column) []format.Column {
 		return slices.Clone(next)
 	}
 	matched := make([]bool, len(next))
-	for i, at := range match(merged, next, false) {
+	for i, at := range match(merged, next) {
 		if at >= 0 {
 			merged[i].Type, matched[at] = widen(merged[i].Type, next[at].Type), true
 		}
@@ -39,15 +39,12 @@ func mergeColumns(merged, next []format.Column) []format.Column {
 }
 
 // match returns where each of a table's columns is among a file's, or -1. Names match exactly
-// if they can, and otherwise ignoring case. With byID, field ids decide where a file has them.
-func match(table, file []format.Column, byID bool) []int {
+// if they can, and otherwise ignoring case.
+func match(table, file []format.Column) []int {
 	positions, taken := slices.Repeat([]int{-1}, len(table)), make([]bool, len(file))
 	keys := []func(format.Column) string{
 		func(c format.Column) string { return c.Name },
 		func(c format.Column) string { return strings.ToUpper(c.Name) },
-	}
-	if byID && slices.ContainsFunc(file, func(c format.Column) bool { return c.FieldID != 0 }) {
-		keys = []func(format.Column) string{func(c format.Column) string { return fmt.Sprint(c.FieldID) }}
 	}
 	for _, key := range keys {
 		free := make(map[string]int, len(file))

@@ -31,10 +31,9 @@ type File struct {
 	Store objstore.Store
 	objstore.Object
 
-	Partition string                // Tells partitions apart; "" if the table has none.
-	Constants map[int]types.Value   // Columns that have one value throughout, whatever the file holds.
-	Bounds    map[int]source.Bounds // What is known of other columns without opening it.
-	Deletes   Deletes               // Nil if no row is deleted.
+	Partition string              // Tells partitions apart; "" if the table has none.
+	Constants map[int]types.Value // Columns that have one value throughout, whatever the file holds.
+	Deletes   Deletes             // Nil if no row is deleted.
 }
 
 // URI names the file for users.

@@ -16,15 +16,17 @@ import (
 	"sync"
 
 	"github.com/lakebook/lakebook/engine/internal/cache"
+	"github.com/lakebook/lakebook/engine/internal/iceberg"
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/objstore"
 )
 
 // Lake holds what tables share. It is safe for concurrent use.
 type Lake struct {
-	client *objstore.Client
-	budget *mem.Budget
-	cache  *cache.Cache
+	client  *objstore.Client
+	budget  *mem.Budget
+	cache   *cache.Cache
+	iceberg *iceberg.Reader
 
 	mu         sync.Mutex
 	remembered map[string][]objstore.Object // By location, until they are recalled.
@@ -32,8 +34,16 @@ type Lake struct {
 
 // New returns a lake with an empty cache.
 func New(client *objstore.Client, budget *mem.Budget) *Lake {
-	return &Lake{client: client, budget: budget, cache: cache.New(budget)}
+	l := &Lake{client: client, budget: budget, cache: cache.New(budget)}
+	l.iceberg = iceberg.NewReader(client, budget, l.deleteFormat)
+	return l
 }
 
 // Cache returns the Lake Cache.
 func (l *Lake) Cache() *cache.Cache { return l.cache }
+
+// Forget empties what the lake keeps in memory.
+func (l *Lake) Forget() {
+	l.cache.Clear()
+	l.iceberg.Forget()
+}

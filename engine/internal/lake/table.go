@@ -27,9 +27,11 @@ type Table struct {
 
 	lake        *Lake
 	def         *Definition
+	snapshot    *snapshotFiles // Nil unless it is an Iceberg table.
 	credential  objstore.Credential
 	description source.Description
 	kind        format.Kind
+	labels      map[int]format.Label
 	leniency
 	statement cache.Statement
 	view      uint64
@@ -43,7 +45,11 @@ type Table struct {
 
 // Open returns a table that Define has completed. It makes no request.
 func (l *Lake) Open(def *Definition, credential objstore.Credential) *Table {
-	t := &Table{lake: l, def: def, credential: credential, statement: l.cache.Begin()}
+	return l.open(def, credential, nil)
+}
+
+func (l *Lake) open(def *Definition, credential objstore.Credential, snapshot *snapshotFiles) *Table {
+	t := &Table{lake: l, def: def, snapshot: snapshot, credential: credential, statement: l.cache.Begin()}
 	t.description = source.Description{Name: def.Name, Storage: source.External, Columns: make([]source.Column, 0, len(def.Columns)+2)}
 	for _, column := range def.Columns {
 		t.description.Columns = append(t.description.Columns, source.Column{Name: column.Name, Type: column.Type})
@@ -67,6 +73,9 @@ func (t *Table) prepare() (err error) {
 	if t.kind.Text {
 		view = append(view, t.def.Format, t.def.storedColumns())
 	}
+	if t.snapshot != nil && len(t.snapshot.labels) > 0 {
+		t.labels, view = t.snapshot.labels, append(view, t.snapshot.labels)
+	}
 	encoded, err := json.Marshal(view)
 	if t.view = xxh3.Hash(encoded); err != nil || t.def.Columns == nil {
 		return err
@@ -76,6 +85,9 @@ func (t *Table) prepare() (err error) {
 }
 
 func (t *Table) newInventory() (Inventory, error) {
+	if t.snapshot != nil {
+		return t.snapshot, nil
+	}
 	if len(t.def.PartitionBy) > 0 {
 		return t.declaredPartitions()
 	}
@@ -93,8 +105,16 @@ func (t *Table) newInventory() (Inventory, error) {
 // Describe returns the definition's columns, and then the hidden FILE$PATH and FILE$NAME.
 func (t *Table) Describe() *source.Description { return &t.description }
 
+// Width returns the number of columns that are not hidden, which come first.
+func (t *Table) Width() int {
+	return slices.IndexFunc(t.description.Columns, func(c source.Column) bool { return c.Hidden })
+}
+
 // Digest identifies the versions of the files that the statement has listed so far.
 func (t *Table) Digest() (digest uint64) {
+	if t.snapshot != nil {
+		return xxh3.HashString(t.snapshot.Identity())
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	var hashes []uint64
@@ -135,8 +155,7 @@ func (t *Table) Files(ctx context.Context, filter source.Filter) (Listing, error
 	listing.Files = make([]File, 0, len(all))
 	for i := range all {
 		file := &all[i]
-		if !excludes(filter, func(column int) (types.Value, bool) { return t.constant(file, column) }) &&
-			(file.Bounds == nil || !filter.Excludes(func(column int) source.Bounds { return file.Bounds[column] })) {
+		if !excludes(filter, func(column int) (types.Value, bool) { return t.constant(file, column) }) {
 			listing.Files = append(listing.Files, *file)
 		}
 	}
@@ -173,7 +192,7 @@ func (t *Table) newFormat(reject func(format.Rejection) error, noFastPaths bool)
 	}
 	return t.kind.New(format.Config{
 		Options: t.def.Format, Columns: t.def.storedColumns(), StoreNull: t.storeNull, Loading: t.Loading,
-		Reject: reject, NoFastPaths: noFastPaths, Budget: t.lake.budget,
+		Reject: reject, NoFastPaths: noFastPaths, Budget: t.lake.budget, Labels: t.labels,
 	})
 }
 

@@ -181,6 +181,17 @@ func (c *Client) pool(ca []byte) (*http.Client, error) {
 	return pool, nil
 }
 
+// Do sends a request to a service that is not a store, trusting the CA of its host's endpoint if it has one.
+func (c *Client) Do(request *http.Request) (*http.Response, error) {
+	endpoint, _ := c.endpointFor(strings.ToLower(request.URL.Host), "")
+	pool, err := c.pool(endpoint.CA)
+	if err != nil {
+		return nil, err
+	}
+	meterOf(request.Context()).add(1, 0)
+	return pool.Do(request)
+}
+
 // followIfUnsigned follows a web server's redirects. A signed request is instead signed
 // anew for the region that the reply names.
 func followIfUnsigned(next *http.Request, via []*http.Request) error {

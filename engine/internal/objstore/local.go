@@ -52,15 +52,19 @@ func (localStore) ID() string            { return "file" }
 func (localStore) Remote() bool          { return false }
 
 func (s localStore) Resolve(uri string) (Store, string, error) {
+	return s.client.Resolve(uri, s.credential)
+}
+
+// Resolve is Locate for a URI that a table format's metadata holds.
+func (c *Client) Resolve(uri string, credential Credential) (Store, string, error) {
 	if path, ok := strings.CutPrefix(uri, "file:/"); ok && !strings.HasPrefix(path, "/") {
 		uri = "file:///" + path // As Hadoop writes it.
 	}
-	credential := s.credential
 	scheme, rest, _ := strings.Cut(uri, "://")
-	if name, _, _ := strings.Cut(rest, "/"); !isS3Scheme(scheme) || s.client.isHost(name) {
+	if name, _, _ := strings.Cut(rest, "/"); !isS3Scheme(scheme) || c.isHost(name) {
 		credential = Credential{} // A file does not get to say which hosts see the keys.
 	}
-	location, err := s.client.Locate(uri, credential)
+	location, err := c.Locate(uri, credential)
 	return location.Store, location.Key, err
 }
 

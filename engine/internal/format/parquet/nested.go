@@ -202,12 +202,17 @@ func (c *nestedColumn) writeValue(f *field) {
 	case wraps && f.meaning == list:
 		c.writeRepeated(inner, "[]", func(c *nestedColumn, inner *field) { c.writeField(inner.children[0]) })
 	default:
-		separator := "{"
+		c.write("{")
+		first := len(c.out.Bytes)
 		for _, child := range f.children {
-			c.write(separator)
+			start := len(c.out.Bytes)
+			if start > first {
+				c.write(",")
+			}
 			c.out.Bytes = append(format.AppendJSONText(c.out.Bytes, mem.Bytes(child.name)), ':')
-			c.writeField(child)
-			separator = ","
+			if c.writeField(child); child.isDropped {
+				c.out.Bytes = c.out.Bytes[:start]
+			}
 		}
 		c.write("}")
 	}

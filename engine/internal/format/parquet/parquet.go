@@ -32,13 +32,14 @@ var errEncrypted = errors.New("it is encrypted, and Parquet encryption is not su
 // Kind returns the format's entry in the lake's list.
 func Kind() format.Kind {
 	return format.Kind{Seeks: true, New: func(config format.Config) (format.Format, error) {
-		return &reader{budget: config.Budget}, nil
+		return &reader{budget: config.Budget, labels: config.Labels}, nil
 	}}
 }
 
 // reader opens a table's files. They tend to be alike, so each is expected to be as the last was.
 type reader struct {
 	budget *mem.Budget
+	labels map[int]format.Label
 	schema atomic.Pointer[schema]
 	tail   atomic.Int64 // How much of a file's end probably holds its footer.
 }
@@ -58,7 +59,7 @@ func (r *reader) Open(in format.Input) (format.File, error) {
 		return nil, errEncrypted
 	}
 	if f.schema == nil || !f.schema.starts(f.encodedSchema) {
-		if f.schema, err = parseSchema(f.encodedSchema); err != nil {
+		if f.schema, err = parseSchema(f.encodedSchema, r.labels); err != nil {
 			return nil, err
 		}
 		r.schema.Store(f.schema)

@@ -35,6 +35,7 @@ type field struct {
 	repetition int
 	children   []*field
 	isLeaf     bool
+	isDropped  bool
 	valueType
 
 	definitionLevel, repetitionLevel uint32 // Of a value that is present.
@@ -52,11 +53,12 @@ type element struct {
 	childCount int
 }
 
-func parseSchema(encoded []byte) (*schema, error) {
+func parseSchema(encoded []byte, labels map[int]format.Label) (*schema, error) {
 	var elements []element
 	t := thrift{data: encoded, wire: wireList}
 	for range t.elements() {
 		elements = append(elements, parseElement(&t))
+		elements[len(elements)-1].relabel(labels)
 	}
 	if t.bad || len(elements) == 0 {
 		return nil, errDamagedSchema
