@@ -69,6 +69,7 @@ func serverFlags(command *cobra.Command) (serve func(dir string) error) {
 		}
 		// The heap is tuned for running queries. A server runs none, and should stay small.
 		debug.SetGCPercent(serverGCPercent)
+		go debug.FreeOSMemory()
 		return server.Serve(ctx)
 	}
 }
