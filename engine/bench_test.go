@@ -15,6 +15,7 @@ func BenchmarkKeyLookupInTenMillionRows(b *testing.B) {
 	run(b, s, fmt.Sprintf(`CREATE TABLE t (PRIMARY KEY (id)) AS
 		WITH d AS (SELECT LEVEL - 1 AS n FROM dual CONNECT BY LEVEL <= 10000)
 		SELECT MOD((a.n * 10000 + b.n) * %d, %d) AS id, 'name ' || b.n AS name FROM d a, d b WHERE a.n < 1000`, scatter, rows))
+	run(b, s, "SELECT name FROM t WHERE id = 5000000") // Any part of the index that is not built yet is built here.
 	random := rand.New(rand.NewPCG(1, 2))
 	for b.Loop() {
 		s.Bind("id", types.NewInt(random.Int64N(rows)))

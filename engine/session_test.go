@@ -14,6 +14,7 @@ import (
 
 	"github.com/lakebook/lakebook/engine"
 	"github.com/lakebook/lakebook/engine/sqlerr"
+	"github.com/lakebook/lakebook/engine/types"
 )
 
 // numbersView is a view of 10,000 numbers, from which tests make larger tables.
@@ -179,6 +180,17 @@ func TestExplainAnalyzeCountsRows(t *testing.T) {
 	}
 	if _, err := s.Explain(t.Context(), "DELETE FROM t", true); err == nil || s.InTransaction() {
 		t.Errorf("analyzing a DELETE gives %v", err)
+	}
+}
+
+func TestEveryPrefixOfAPartitioningClauseIsRefusedCleanly(t *testing.T) {
+	const clause = `PARTITION BY RANGE ("A", b) (PARTITION p VALUES LESS THAN (ABS(-1), MAXVALUE) EXTERNAL LOCATION ('x', 'y'), PARTITION q VALUES LESS THAN (2))`
+	s := newSession(t, engine.Options{})
+	for end := 1; end < len(clause); end++ {
+		s.Bind("clause", types.NewText(clause[:end]))
+		if _, err := s.Execute(t.Context(), "EXEC DBMS_CLOUD.CREATE_HYBRID_PART_TABLE('t', NULL, :clause)", nil); !sqlerr.Is(err, 20012) {
+			t.Errorf("%s gives %v", clause[:end], err)
+		}
 	}
 }
 

@@ -78,6 +78,7 @@ INSERT INTO changes VALUES (1, 6);
 --> 1 row created.
 MERGE INTO t USING changes c ON (t.id = c.id) WHEN MATCHED THEN UPDATE SET t.amount = c.amount;
 --> ORA-30926: unable to get a stable set of rows in the source tables: a row is matched more than once
+--> Leave one source row for each key, with GROUP BY or ROW_NUMBER.
 --> at: t
 
 EXEC :id := 11;

@@ -15,6 +15,7 @@ const (
 	damagedFile     sqlerr.Code = 1578
 	commitInDoubt   sqlerr.Code = 2054
 	cannotSerialize sqlerr.Code = 8177
+	unstableRows    sqlerr.Code = 30926
 )
 
 func writeError(err error) error {

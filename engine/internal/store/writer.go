@@ -9,9 +9,6 @@ import (
 	"github.com/lakebook/lakebook/engine/sqlerr"
 )
 
-// ErrDeletedTwice is returned when one statement deletes or updates a row more than once.
-var ErrDeletedTwice = sqlerr.New(30926, "unable to get a stable set of rows in the source tables: a row is matched more than once")
-
 // Writer makes one statement's changes to a table. They take effect together, at Finish, so the
 // statement never reads its own changes.
 type Writer struct {
@@ -141,7 +138,8 @@ func (w *Writer) Finish() error {
 	if err != nil {
 		return err
 	} else if t == nil {
-		return ErrDeletedTwice
+		return sqlerr.New(unstableRows, "unable to get a stable set of rows in the source tables: a row is matched more than once").
+			WithHint("Leave one source row for each key, with GROUP BY or ROW_NUMBER.")
 	}
 	t.parts = append(t.parts, w.added...)
 	for _, p := range w.added {
