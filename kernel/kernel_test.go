@@ -29,7 +29,7 @@ type frontend struct {
 type exchange struct {
 	reply    *wire.Message
 	question *wire.Message
-	outputs  []wire.Message // On IOPub, less the statuses and the echo of the input.
+	outputs  []wire.Message // As a notebook would hold them.
 	all      strings.Builder
 	idle     bool
 }
@@ -111,6 +111,10 @@ func (f *frontend) file(m wire.Message) {
 		e.idle = strings.Contains(string(m.Content), "idle")
 	case e.idle:
 		f.Errorf("%s came after idle", m.Header.Type)
+	case m.Header.Type == "clear_output":
+		e.outputs = nil
+	case m.Header.Type == "update_display_data":
+		e.outputs[len(e.outputs)-1].Content = m.Content
 	case m.Header.Type != "execute_input":
 		e.outputs = append(e.outputs, m)
 	}
@@ -140,7 +144,9 @@ func (f *frontend) run(code string) *exchange {
 
 func (e *exchange) types() (types []string) {
 	for _, m := range e.outputs {
-		types = append(types, m.Header.Type)
+		if !strings.Contains(string(m.Content), `"data":{}`) { // On a busy machine, an emptied progress bar.
+			types = append(types, m.Header.Type)
+		}
 	}
 	return types
 }
@@ -169,7 +175,7 @@ func TestAFailureAbortsOnlyQueuedCells(t *testing.T) {
 	f.await(func() bool { return len(first.outputs) > 0 }) // Its progress bar.
 	f.finish(f.send(wire.Control, "interrupt_request", nil), ok)
 	f.finish(first, failed, "ORA-01013")
-	if !slices.Contains(first.types(), "clear_output") {
+	if !slices.Equal(first.types(), []string{"error"}) {
 		t.Errorf("the progress bar was left behind: %v", first.types())
 	}
 	f.finish(drop, aborted)

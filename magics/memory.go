@@ -41,7 +41,7 @@ func (c *call) memory() (render.Answer, error) {
 // limitHeap keeps the process near the database's budget. The engine counts only live memory,
 // and left alone the collector lets garbage grow to as much again.
 func limitHeap(db *engine.DB) {
-	const unbudgeted = 64 << 20 // Stacks, buffers and small objects.
+	const unbudgeted = 32 << 20 // Stacks, buffers and small objects.
 	if _, limit := db.Memory(); os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(limit + limit/4 + unbudgeted)
 	}

@@ -1,6 +1,19 @@
 package wire
 
-import "encoding/json"
+import (
+	"bytes"
+	"encoding/json"
+)
+
+// marshal is json.Marshal without the escaping of angle brackets, which would make a
+// result's HTML a third larger.
+func marshal(content any) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(content)
+	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
+}
 
 // Object is a JSON object that is written as {} when nil: clients reject a null.
 type Object map[string]any
@@ -10,7 +23,7 @@ func (o Object) MarshalJSON() ([]byte, error) {
 	if o == nil {
 		return []byte("{}"), nil
 	}
-	return json.Marshal(map[string]any(o))
+	return marshal(map[string]any(o))
 }
 
 // The values of a reply's status.

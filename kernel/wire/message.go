@@ -70,7 +70,7 @@ func NewMessage(channel Channel, session, msgType string, content any) (Message,
 	if content == nil {
 		content = struct{}{}
 	}
-	body, err := json.Marshal(content)
+	body, err := marshal(content)
 	if err != nil {
 		return Message{}, fmt.Errorf("encode %s: %w", msgType, err)
 	}
