@@ -4,12 +4,11 @@ import (
 	"bytes"
 	"fmt"
 	"iter"
-	"os"
 	"strings"
 
 	"github.com/lakebook/lakebook/engine/internal/config"
 	"github.com/lakebook/lakebook/engine/internal/mem"
-	"github.com/lakebook/lakebook/engine/internal/segment"
+	"github.com/lakebook/lakebook/engine/internal/spill"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 	"github.com/lakebook/lakebook/engine/sqlerr"
 	"github.com/lakebook/lakebook/engine/types"
@@ -30,8 +29,8 @@ type spool struct {
 	byFolder   map[string]*partition
 	account    mem.Account
 	held       int64 // Bytes of the rows in memory.
-	file       *os.File
-	fileBytes  int64
+	file       spill.File
+	buffer     spill.Buffer
 
 	touched []*partition // By the batch at hand.
 	folder  []byte
@@ -40,15 +39,9 @@ type spool struct {
 
 type partition struct {
 	folder   string
-	chunks   []chunk
+	spilled  []spill.Extent
 	pending  *vector.Batch
 	selected vector.Selection
-}
-
-// chunk is where some rows are in the file: each column ends at an offset from start.
-type chunk struct {
-	start int64
-	ends  []int
 }
 
 func newSpool(e *exporter) *spool {
@@ -94,9 +87,9 @@ func (s *spool) add(rows *vector.Batch) error {
 		s.held += usedBytes(p.pending)
 		p.selected = p.selected[:0]
 	}
-	if s.held > min(32<<20, s.Budget.Limit()/16) {
+	if s.held > min(16<<20, s.Budget.Limit()/8/int64(s.Workers)) {
 		if err := s.writePending(); err != nil {
-			return spoolFailed(err)
+			return err
 		}
 	}
 	return s.account.Resize(2 * s.held) // Vectors grow by doubling.
@@ -149,35 +142,15 @@ func appendEscaped(dst, text []byte) []byte {
 	return dst
 }
 
-func (s *spool) writePending() (err error) {
-	if s.file == nil {
-		if s.file, err = os.CreateTemp("", "lakebook-export-"); err != nil {
-			return err
-		}
-		_ = os.Remove(s.file.Name()) // So that a crash leaves nothing. Windows refuses, and close tries again.
-	}
-	var builder segment.Builder
-	var encoded []byte
+func (s *spool) writePending() error {
 	for _, p := range s.partitions {
-		if p.pending == nil {
-			continue
-		}
-		c := chunk{start: s.fileBytes}
-		encoded = encoded[:0]
-		for i, v := range p.pending.Columns {
-			builder.Start(s.fields[i].Type.Kind, 0)
-			for from, to := range batches(p.pending.Rows) {
-				var view vector.Vector
-				view.View(v, from, to)
-				builder.Append(&view)
+		if p.pending != nil {
+			extent, err := s.file.Write(p.pending, &s.buffer)
+			if err != nil {
+				return err
 			}
-			encoded = builder.Finish().AppendTo(encoded)
-			c.ends = append(c.ends, len(encoded))
+			p.spilled, p.pending = append(p.spilled, extent), nil
 		}
-		if _, err := s.file.Write(encoded); err != nil {
-			return err
-		}
-		p.chunks, p.pending, s.fileBytes = append(p.chunks, c), nil, s.fileBytes+int64(len(encoded))
 	}
 	s.held = 0
 	return nil
@@ -196,57 +169,32 @@ func batches(rows int) iter.Seq2[int, int] {
 
 // replay gives a partition's rows in the order that they came.
 func (s *spool) replay(p *partition, emit func(*vector.Batch) error) error {
-	rows, buffers := vector.NewBatch(len(s.stored)), make([]segment.Buffer, len(s.stored))
-	for _, c := range p.chunks {
-		columns, err := s.readChunk(c)
-		if err != nil {
-			return spoolFailed(err)
-		}
-		for from, to := range batches(columns[0].Rows()) {
-			for i, column := range columns {
-				rows.Columns[i] = column.Read(&buffers[i], from, to, nil)
-			}
-			if rows.Rows = to - from; s.ctx.Err() != nil {
-				return s.ctx.Err()
-			}
-			if err := emit(rows); err != nil {
+	stored, view := vector.NewBatch(len(s.stored)), vector.NewBatch(len(s.stored))
+	emitAll := func(rows *vector.Batch) error {
+		for from, to := range batches(rows.Columns[0].Len()) {
+			view.View(rows, from, to)
+			if err := emit(view); err != nil {
 				return err
 			}
+		}
+		return s.ctx.Err()
+	}
+	var buffer spill.Buffer
+	for _, extent := range p.spilled {
+		if err := s.file.Read(extent, &buffer, stored); err != nil {
+			return err
+		}
+		if err := emitAll(stored); err != nil {
+			return err
 		}
 	}
 	if p.pending == nil {
 		return nil
 	}
-	rows = vector.NewBatch(len(s.stored))
-	for from, to := range batches(p.pending.Rows) {
-		rows.View(p.pending, from, to)
-		if err := emit(rows); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *spool) readChunk(c chunk) (columns []*segment.Column, err error) {
-	encoded := make([]byte, c.ends[len(c.ends)-1])
-	_, err = s.file.ReadAt(encoded, c.start)
-	columns = make([]*segment.Column, len(c.ends))
-	for i, start := 0, 0; i < len(c.ends) && err == nil; i, start = i+1, c.ends[i] {
-		columns[i], err = segment.Decode(encoded[start:c.ends[i]])
-	}
-	return columns, err
-}
-
-func spoolFailed(err error) error {
-	const temporarySpace sqlerr.Code = 1652
-	return sqlerr.New(temporarySpace, "cannot keep the export's rows in a temporary file: %w", err).
-		WithHint("Free some space in %s, or set TMPDIR.", os.TempDir())
+	return emitAll(p.pending)
 }
 
 func (s *spool) close() {
 	_ = s.account.Resize(0)
-	if s.file != nil {
-		_ = s.file.Close()
-		_ = os.Remove(s.file.Name())
-	}
+	s.file.Close()
 }
