@@ -100,3 +100,19 @@ func TestWhatCannotSpillFailsAlone(t *testing.T) {
 		t.Errorf("the next statement gave %v, %v", rows, err)
 	}
 }
+
+// Keys that look unique at first are collected without being looked up, in several tables.
+func TestKeysThatRepeatLateAreStillMerged(t *testing.T) {
+	const cycle = `(SELECT 'k' || MOD(n + copy * 62500, 150000) k FROM (SELECT n copy FROM digits WHERE n < 6), BIG)`
+	session := digitsSession(t)
+	for query, want := range map[string]string{
+		"SELECT COUNT(DISTINCT k), COUNT(*) FROM " + cycle:                                            "150000|375000|",
+		"SELECT COUNT(*), SUM(c), MAX(c) FROM (SELECT COUNT(*) c FROM " + cycle + " GROUP BY k)":      "150000|375000|3|",
+		"SELECT SUM(c) FROM (SELECT COUNT(DISTINCT k) c FROM " + cycle + " GROUP BY SUBSTR(k, -1))":   "150000|",
+		"SELECT SUM(c) FROM (SELECT COUNT(DISTINCT SUBSTR(k, 2, 1)) c FROM " + cycle + " GROUP BY k)": "150000|",
+	} {
+		if rows, err := rowsInOrder(t, session, query); err != nil || rows[0] != want {
+			t.Errorf("%s: got %v, %v; want %s", query, rows, err, want)
+		}
+	}
+}

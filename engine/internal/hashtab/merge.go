@@ -4,7 +4,6 @@ import (
 	"context"
 	"math/bits"
 	"slices"
-	"sort"
 
 	"github.com/lakebook/lakebook/engine/internal/config"
 	"github.com/lakebook/lakebook/engine/internal/mem"
@@ -112,7 +111,7 @@ func (m *merger) linkByHash(ctx context.Context, workers int) error {
 		}
 		starts[p+1] = at
 	}
-	entries := make([]uint64, len(m.earlier)) // As slots are: a tag, and the position plus one.
+	entries := mem.Make[uint64](len(m.earlier), len(m.earlier)) // As slots are: a tag, and the position plus one.
 	if err := parallel.For(ctx, workers, len(m.runs), func(_, r int) error {
 		cursors, first := next[r*partitions:][:partitions], m.runs[r].position+1
 		for i, hash := range hashes[r] {
@@ -123,11 +122,12 @@ func (m *merger) linkByHash(ctx context.Context, workers int) error {
 	}); err != nil {
 		return err
 	}
-	slots := make([][]uint64, workers)
+	linkers := make([]linker, workers)
 	return parallel.For(ctx, workers, partitions, func(worker, p int) error {
-		partition := entries[starts[p]:starts[p+1]]
-		slots[worker] = mem.ZeroExtend(slots[worker][:0], 2<<bits.Len(uint(len(partition))))
-		m.linkPartition(partition, slots[worker])
+		l, partition := &linkers[worker], entries[starts[p]:starts[p+1]]
+		if l.merger = m; !l.link(partition, false) {
+			l.link(partition, true)
+		}
 		return nil
 	})
 }
@@ -147,32 +147,6 @@ func (h *Hasher) appendHashes(hashes []uint64, keys *vector.Batch, from, to int)
 		hashes = append(hashes, h.Hash(part.Columns, part.Rows)...)
 	}
 	return hashes
-}
-
-func (m *merger) linkPartition(entries, slots []uint64) {
-	mask := uint64(len(slots) - 1)
-	for _, entry := range entries {
-		tag, position := entry>>32, int(uint32(entry))-1
-		at := seek(slots, tag&mask, tag)
-		for slots[at] != 0 && !m.sameKey(position, int(uint32(slots[at]))-1) {
-			at = seek(slots, (at+1)&mask, tag)
-		}
-		if slots[at] == 0 {
-			slots[at] = entry
-		} else {
-			m.earlier[position] = uint32(slots[at])
-		}
-	}
-}
-
-func (m *merger) sameKey(a, b int) bool {
-	locate := func(position int) ([]*vector.Vector, int) {
-		run := &m.runs[sort.Search(len(m.runs), func(r int) bool { return m.runs[r].position > position })-1]
-		return run.Table.Keys.Columns, run.From + position - run.position
-	}
-	aKeys, aRow := locate(a)
-	bKeys, bRow := locate(b)
-	return sameKey(aKeys, aRow, bKeys, bRow)
 }
 
 // number turns the links into merged numbers, in place.

@@ -28,7 +28,7 @@ func (s *slotArray) reserve(more int) {
 	}
 	old := s.hashes
 	size := bits.Len(uint(3*(len(old)+more) + 1))
-	s.words, s.shift = make([]uint64, 1<<size), uint(64-size)
+	s.words, s.shift = mem.Make[uint64](1<<size, 1<<size), uint(64-size)
 	for from := 0; from < len(old); from += config.MaxBatchRows {
 		part := old[from:min(len(old), from+config.MaxBatchRows)]
 		s.touched += s.warm(part)
@@ -157,6 +157,25 @@ func (t *Table) assignUnchecked(keys []*vector.Vector, hashes []uint64) []uint32
 // looking them up is waste. Merge then finds the repeats.
 func (t *Table) AllowRepeats() { t.sampler.allowed = true }
 
+// IsFull reports whether the table is only collecting keys, and has enough. Going on in its
+// Successor then spares the copying that growth would cost.
+func (t *Table) IsFull() bool {
+	return t.sampler.isSkipping() && t.Len() > collectedKeys-config.MaxBatchRows
+}
+
+// Successor returns an empty table that goes on as this one has been.
+func (t *Table) Successor() *Table {
+	next := &Table{Keys: vector.NewBatch(len(t.Keys.Columns)), mode: t.mode, useMemo: t.useMemo, sampler: t.sampler}
+	if t.IsFull() {
+		next.slots.hashes = make([]uint64, 0, collectedKeys)
+		for i, column := range next.Keys.Columns {
+			column.Form = t.Keys.Columns[i].Form
+			column.Reserve(collectedKeys, len(t.Keys.Columns[i].Bytes)*17/16)
+		}
+	}
+	return next
+}
+
 // uniqueness judges once, from the first rows, whether keys are nearly unique. It then skips
 // only so many rows, which bounds the harm of a wrong guess.
 type uniqueness struct {
@@ -165,21 +184,24 @@ type uniqueness struct {
 }
 
 const (
-	sampledRows = 1 << 15
-	skippedRows = 1 << 22
+	sampledRows   = 1 << 15
+	skippedRows   = 1 << 22
+	collectedKeys = 1 << 16
 )
 
 func (u *uniqueness) note(rows, fresh int) {
 	if u.allowed && u.rows < sampledRows {
 		u.rows, u.fresh = u.rows+rows, u.fresh+fresh
-		u.unique = u.rows >= sampledRows && (u.rows-u.fresh)*100 < u.rows
+		u.unique = u.rows >= sampledRows && (u.rows-u.fresh)*50 < u.rows
 	}
 }
 
 func (u *uniqueness) skips(rows int) bool {
-	if !u.unique || u.skipped >= skippedRows {
+	if !u.isSkipping() {
 		return false
 	}
 	u.skipped += rows
 	return true
 }
+
+func (u *uniqueness) isSkipping() bool { return u.unique && u.skipped < skippedRows }

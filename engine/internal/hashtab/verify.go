@@ -13,7 +13,7 @@ type verifier struct{ stored vector.Vector }
 func (v *verifier) allMatch(keys []*vector.Vector, rows vector.Selection, known []*vector.Vector, ids []uint32) bool {
 	for i, key := range keys {
 		vector.Gather(&v.stored, known[i], ids)
-		if !columnsMatch(key, rows, &v.stored) {
+		if vector.Prefetch(v.stored.Bytes, v.stored.Spans); !columnsMatch(key, rows, &v.stored) {
 			return false
 		}
 	}

@@ -2,13 +2,23 @@ package mem
 
 import "unsafe"
 
+// Make is make, for a slice that may be large.
+func Make[T any](length, capacity int) []T {
+	const large = 4 << 20
+	s := make([]T, length, capacity)
+	if size := SizeOf(s); size >= large {
+		adviseHugePages(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), size))
+	}
+	return s
+}
+
 // Resize returns s with length n, reusing its array if that is large enough. The contents
 // are unspecified.
 func Resize[T any](s []T, n int) []T {
 	if n <= cap(s) {
 		return s[:n]
 	}
-	return make([]T, n, max(n, 2*cap(s)))
+	return Make[T](n, max(n, 2*cap(s)))
 }
 
 // Extend returns s with n more elements, of unspecified value. Capacity doubles, where
@@ -17,7 +27,7 @@ func Extend[T any](s []T, n int) []T {
 	if len(s)+n <= cap(s) {
 		return s[:len(s)+n]
 	}
-	grown := make([]T, len(s)+n, max(len(s)+n, 2*cap(s)))
+	grown := Make[T](len(s)+n, max(len(s)+n, 2*cap(s)))
 	copy(grown, s)
 	return grown
 }

@@ -11,7 +11,7 @@ import (
 // Append copies all the rows of src, which may be coded, onto the end of v.
 func (v *Vector) Append(src *Vector) {
 	if src.Form == Coded {
-		AppendRows(v, src.Dict, src.Codes)
+		v.appendCoded(src)
 		return
 	}
 	start, n := v.Len(), src.Len()
@@ -36,6 +36,24 @@ func (v *Vector) Append(src *Vector) {
 	}
 	if v.HasNulls() || src.HasNulls() {
 		copy(v.NullFlags()[start:], src.Nulls)
+	}
+}
+
+// appendCoded copies a small dictionary's bytes once, for all the rows to share.
+func (v *Vector) appendCoded(src *Vector) {
+	const bytesPerRow = 4
+	dict, start := src.Dict, v.Len()
+	if dict.Form != Texts || len(dict.Bytes) > bytesPerRow*len(src.Codes) {
+		AppendRows(v, dict, src.Codes)
+		return
+	}
+	shift := NewSpan(len(v.Bytes), 0)
+	v.Form, v.Spans, v.Bytes = Texts, mem.Extend(v.Spans, len(src.Codes)), append(v.Bytes, dict.Bytes...)
+	for i, code := range src.Codes {
+		v.Spans[start+i] = dict.Spans[code] + shift
+	}
+	if v.extendNulls(); dict.HasNulls() {
+		Pick(v.NullFlags()[start:], dict.Nulls, src.Codes)
 	}
 }
 
@@ -102,9 +120,13 @@ func (v *Vector) ownTexts(spans []Span, bytes []byte) {
 	for _, span := range spans {
 		total += span.Len()
 	}
-	at := len(v.Bytes)
+	const lookahead = 256
+	at, scattered := len(v.Bytes), len(bytes) > 4*total
 	own := mem.Extend(v.Bytes, total+block)
 	for i, span := range spans {
+		if scattered && i%lookahead == 0 {
+			Prefetch(bytes, spans[i:min(len(spans), i+lookahead)])
+		}
 		from, length := span.Offset(), span.Len()
 		if length <= block && from+block <= len(bytes) {
 			src, dst := (*[block]byte)(bytes[from:]), (*[block]byte)(own[at:])

@@ -15,19 +15,11 @@ func Concat(ctx context.Context, kinds []types.Kind, batches []*Batch, workers i
 		whole.Rows += b.Rows
 	}
 	return whole, parallel.For(ctx, parallel.WorkersFor(whole.Rows, workers), len(kinds), func(_, c int) error {
-		v := New(kinds[c])
-		switch room := whole.Rows + 1; v.Form {
-		case Texts:
-			bytes := textSlack
-			for _, b := range batches {
-				bytes += len(b.Columns[c].Bytes)
-			}
-			v.Spans, v.Bytes = make([]Span, 0, room), make([]byte, 0, bytes)
-		case Floats:
-			v.Floats = make([]float64, 0, room)
-		default:
-			v.Ints = make([]int64, 0, room)
+		v, bytes := New(kinds[c]), 0
+		for _, b := range batches {
+			bytes += len(b.Columns[c].Bytes)
 		}
+		v.Reserve(whole.Rows+1, bytes)
 		for _, b := range batches {
 			if err := ctx.Err(); err != nil {
 				return err

@@ -128,3 +128,15 @@ func (v *Vector) View(src *Vector, from, to int) {
 func (v *Vector) ViewCodes(codes []uint32, dict *Vector) {
 	*v = Vector{Form: Coded, Dict: dict, Codes: codes, isView: true}
 }
+
+// Reserve gives an empty, flat vector room for some rows, and for the bytes of their texts.
+func (v *Vector) Reserve(rows, bytes int) {
+	switch v.Form {
+	case Texts:
+		v.Spans, v.Bytes = mem.Make[Span](0, rows), mem.Make[byte](0, bytes+textSlack)
+	case Floats:
+		v.Floats = mem.Make[float64](0, rows)
+	case Ints:
+		v.Ints = mem.Make[int64](0, rows)
+	}
+}

@@ -11,6 +11,7 @@ package vector
 
 import (
 	"github.com/lakebook/lakebook/engine/internal/mem"
+	"github.com/lakebook/lakebook/engine/internal/simd"
 	"github.com/lakebook/lakebook/engine/types"
 )
 
@@ -55,6 +56,9 @@ func (s Span) Len() int { return int(s & MaxTextBytes) }
 
 // Of returns the span's part of bytes.
 func (s Span) Of(bytes []byte) []byte { return bytes[s.Offset() : s.Offset()+s.Len()] }
+
+// Prefetch starts loading texts that are scattered over bytes, and about to be read.
+func Prefetch(bytes []byte, spans []Span) { simd.Prefetch(bytes, mem.Cast[uint64](spans), 28) }
 
 // Vector is a run of one column's values. The zero Vector is empty, and ready for use.
 //

@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"github.com/lakebook/lakebook/engine/internal/config"
-	"github.com/lakebook/lakebook/engine/internal/hashtab"
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/vector"
@@ -26,7 +25,7 @@ type Aggregation struct {
 	distincts []*distinct
 	ordered   []*orderedCall
 	settings  config.Settings
-	workers   []*Worker
+	workers   []Worker
 	merging   mem.Account
 }
 
@@ -58,7 +57,7 @@ type orderedCall struct {
 func New(keys []plan.Expr, calls []plan.AggregateCall, settings config.Settings, budget *mem.Budget) *Aggregation {
 	a := &Aggregation{Inputs: slices.Clone(keys), keys: len(keys), settings: settings, merging: mem.Account{Budget: budget}}
 	a.plain.groupsHaveRows = len(keys) > 0
-	a.workers = make([]*Worker, settings.WorkerCount())
+	a.workers = slices.Repeat([]Worker{{of: a}}, settings.WorkerCount())
 	for _, c := range calls {
 		a.calls = append(a.calls, a.prepare(c))
 	}
@@ -116,122 +115,37 @@ func (a *Aggregation) Close() {
 	}
 }
 
-func (a *Aggregation) started() []*Worker {
-	return slices.DeleteFunc(slices.Clone(a.workers), func(w *Worker) bool { return w == nil })
+func (a *Aggregation) started() (all []*share) {
+	for _, w := range a.workers {
+		all = append(all, w.shares...)
+	}
+	return all
 }
 
 // Worker aggregates the morsels that one goroutine reads.
 type Worker struct {
-	of        *Aggregation
-	groups    *numbering // Nil when there are no keys.
-	tally     *tally
-	pairs     []*numbering // For each distinct.
-	kept      []keptBatch
-	ended     int // How many of those are of finished morsels.
-	keptBytes int64
-	numbers   vector.Vector
-	account   mem.Account
-}
-
-// numbering is a table, and the morsels in which it met its keys.
-type numbering struct {
-	table *hashtab.Table
-	runs  []hashtab.Run
-	noted int
-}
-
-// keptBatch is a copy of an ordered call's inputs, followed by each row's group.
-type keptBatch struct {
-	*vector.Batch
-	call, morsel int
+	of     *Aggregation
+	shares []*share // Only the last takes rows.
+	open   int      // The first of those that have rows of the current morsel.
 }
 
 // Worker returns the worker with an index, which only one goroutine may use at a time.
-func (a *Aggregation) Worker(index int) *Worker {
-	if a.workers[index] != nil {
-		return a.workers[index]
-	}
-	w := &Worker{of: a, tally: a.plain.newTally(a.settings), account: mem.Account{Budget: a.merging.Budget}}
-	if a.keys > 0 {
-		w.groups = a.newNumbering(a.keys)
-	} else {
-		w.tally.grow(1)
-	}
-	for range a.distincts {
-		w.pairs = append(w.pairs, a.newNumbering(min(a.keys, 1)+1))
-	}
-	a.workers[index] = w
-	return w
-}
-
-func (a *Aggregation) newNumbering(columns int) *numbering {
-	n := &numbering{table: hashtab.New(columns, a.settings)}
-	if !a.settings.NoFastPaths {
-		n.table.AllowRepeats()
-	}
-	return n
-}
+func (a *Aggregation) Worker(index int) *Worker { return &a.workers[index] }
 
 // Push adds a batch of the inputs.
 func (w *Worker) Push(in *vector.Batch) error {
-	var ids []uint32
-	if w.groups != nil {
-		ids = w.groups.table.Assign(in.Columns[:w.of.keys], in.Rows)
-		w.tally.grow(w.groups.table.Len())
+	if len(w.shares) == 0 {
+		w.shares = append(w.shares, w.of.newShare(nil))
+	} else if last := w.shares[len(w.shares)-1]; last.isFull() {
+		w.shares = append(w.shares, w.of.newShare(last))
 	}
-	w.tally.update(ids, in)
-	if len(w.pairs) > 0 || len(w.of.ordered) > 0 {
-		w.keep(ids, in)
-	}
-	return w.account.Resize(w.size())
-}
-
-func (w *Worker) keep(ids []uint32, in *vector.Batch) {
-	numbers := w.numbers.MakeInts(in.Rows, 0)
-	for i, id := range orFirstGroup(ids, in.Rows) {
-		numbers[i] = int64(id)
-	}
-	for i, d := range w.of.distincts {
-		pair := [...]*vector.Vector{&w.numbers, in.Columns[d.arg]}
-		w.pairs[i].table.Assign(pair[mem.Bit(ids == nil):], in.Rows)
-	}
-	for i, o := range w.of.ordered {
-		kept := keptBatch{Batch: vector.NewBatch(len(o.places) + 1), call: i}
-		for c, place := range o.places {
-			kept.Columns[c].Append(in.Columns[place])
-		}
-		kept.Columns[len(o.places)].Append(&w.numbers)
-		kept.Rows, w.kept, w.keptBytes = in.Rows, append(w.kept, kept), w.keptBytes+kept.Footprint()
-	}
-}
-
-func (w *Worker) size() int64 {
-	bytes := w.tally.size() + w.keptBytes
-	if w.groups != nil {
-		bytes += w.groups.table.Size()
-	}
-	for _, pairs := range w.pairs {
-		bytes += pairs.table.Size()
-	}
-	return bytes
+	return w.shares[len(w.shares)-1].push(in)
 }
 
 // EndMorsel says which morsel the batches since the last call came from.
 func (w *Worker) EndMorsel(number int) {
-	if w.groups != nil {
-		w.groups.endMorsel(number)
+	for _, s := range w.shares[w.open:] {
+		s.endMorsel(number)
 	}
-	for _, pairs := range w.pairs {
-		pairs.endMorsel(number)
-	}
-	for ; w.ended < len(w.kept); w.ended++ {
-		w.kept[w.ended].morsel = number
-	}
-}
-
-func (n *numbering) endMorsel(number int) {
-	if n.table.Len() > n.noted {
-		n.runs = append(n.runs, hashtab.Run{Table: n.table, Morsel: number, From: n.noted, To: n.table.Len()})
-		n.noted = n.table.Len()
-	}
+	w.open = max(0, len(w.shares)-1)
 }

@@ -20,7 +20,7 @@ func (a *Aggregation) Finish(ctx context.Context) (source.Scan, error) {
 	r := &result{Aggregation: a, groups: 1, runs: []hashtab.Run{{Numbers: firstGroup[:1], Firsts: firstGroup[:1]}}}
 	var err error
 	if a.keys > 0 {
-		if r.runs, r.groups, err = a.merge(ctx, func(w *Worker) *numbering { return w.groups }); err != nil {
+		if r.runs, r.groups, err = a.merge(ctx, func(w *share) *numbering { return w.groups }); err != nil {
 			return nil, err
 		}
 	}
@@ -44,7 +44,7 @@ func (a *Aggregation) Finish(ctx context.Context) (source.Scan, error) {
 	return r, nil
 }
 
-func (a *Aggregation) merge(ctx context.Context, of func(*Worker) *numbering) ([]hashtab.Run, int, error) {
+func (a *Aggregation) merge(ctx context.Context, of func(*share) *numbering) ([]hashtab.Run, int, error) {
 	var runs []hashtab.Run
 	keys := 0
 	for _, w := range a.started() {
@@ -57,7 +57,7 @@ func (a *Aggregation) merge(ctx context.Context, of func(*Worker) *numbering) ([
 }
 
 // runsOf returns the merged runs of a worker's groups.
-func (r *result) runsOf(w *Worker) []hashtab.Run {
+func (r *result) runsOf(w *share) []hashtab.Run {
 	return slices.DeleteFunc(slices.Clone(r.runs), func(run hashtab.Run) bool { return w.groups != nil && run.Table != w.groups.table })
 }
 
@@ -113,7 +113,7 @@ func (r *result) renumber() {
 }
 
 func (r *result) measureDistinct(ctx context.Context, index int) error {
-	runs, _, err := r.merge(ctx, func(w *Worker) *numbering { return w.pairs[index] })
+	runs, _, err := r.merge(ctx, func(w *share) *numbering { return w.pairs[index] })
 	if err != nil {
 		return err
 	}

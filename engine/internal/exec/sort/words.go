@@ -32,11 +32,16 @@ func (s *Sorter) load(t task) {
 			items[i].word = uint64(compute.FloatKey(v.Floats[items[i].row])) ^ sign ^ flip
 		}
 	case vector.Texts:
-		for i := range items {
-			items[i].word = uint64(v.Spans[items[i].row]) // Apart, so that the cache misses overlap.
-		}
-		for i := range items {
-			items[i].word = TextWord(v.Bytes, vector.Span(items[i].word), t.offset) ^ flip
+		var buffer [256]vector.Span
+		for part := range slices.Chunk(items, len(buffer)) {
+			spans := buffer[:len(part)]
+			for i := range part {
+				spans[i] = v.Spans[part[i].row]
+			}
+			vector.Prefetch(v.Bytes[min(t.offset, len(v.Bytes)):], spans)
+			for i, span := range spans {
+				part[i].word = TextWord(v.Bytes, span, t.offset) ^ flip
+			}
 		}
 	default:
 		rankDecimals(items, v, flip)

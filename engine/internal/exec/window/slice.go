@@ -30,7 +30,8 @@ func (s *slice) start(rows []uint32) {
 // column returns an input in the slice's order.
 func (s *slice) column(input int) *vector.Vector {
 	if !s.isGathered[input] {
-		vector.Gather(&s.gathered[input], s.stored.Columns[input], s.rows)
+		s.gathered[input].Reset(vector.Ints)
+		vector.AppendRows(&s.gathered[input], s.stored.Columns[input], s.rows)
 		s.isGathered[input] = true
 	}
 	return &s.gathered[input]

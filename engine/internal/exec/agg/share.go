@@ -1,0 +1,141 @@
+package agg
+
+import (
+	"slices"
+
+	"github.com/lakebook/lakebook/engine/internal/hashtab"
+	"github.com/lakebook/lakebook/engine/internal/mem"
+	"github.com/lakebook/lakebook/engine/internal/vector"
+)
+
+// share is the groups and measures of some of the rows, under a numbering of its own.
+type share struct {
+	of        *Aggregation
+	groups    *numbering // Nil when there are no keys.
+	tally     *tally
+	pairs     []*numbering // For each distinct.
+	kept      []keptBatch
+	ended     int // How many of those are of finished morsels.
+	keptBytes int64
+	numbers   vector.Vector
+	account   mem.Account
+}
+
+// numbering is a table, and the morsels in which it met its keys.
+type numbering struct {
+	table *hashtab.Table
+	runs  []hashtab.Run
+	noted int
+}
+
+// keptBatch is a copy of an ordered call's inputs, followed by each row's group.
+type keptBatch struct {
+	*vector.Batch
+	call, morsel int
+}
+
+// newShare starts a worker's first share, or the one after a full one.
+func (a *Aggregation) newShare(full *share) *share {
+	s := &share{of: a, tally: a.plain.newTally(a.settings), account: mem.Account{Budget: a.merging.Budget}}
+	if full != nil {
+		s.groups = full.groups.successor()
+		for _, pairs := range full.pairs {
+			s.pairs = append(s.pairs, pairs.successor())
+		}
+	} else {
+		s.groups = a.newNumbering(a.keys)
+		for range a.distincts {
+			s.pairs = append(s.pairs, a.newNumbering(min(a.keys, 1)+1))
+		}
+	}
+	if s.groups == nil {
+		s.tally.grow(1)
+	}
+	return s
+}
+
+func (a *Aggregation) newNumbering(columns int) *numbering {
+	if columns == 0 {
+		return nil
+	}
+	n := &numbering{table: hashtab.New(columns, a.settings)}
+	if !a.settings.NoFastPaths {
+		n.table.AllowRepeats()
+	}
+	return n
+}
+
+func (n *numbering) successor() *numbering {
+	if n == nil {
+		return nil
+	}
+	return &numbering{table: n.table.Successor()}
+}
+
+func (n *numbering) isFull() bool { return n != nil && n.table.IsFull() }
+
+func (s *share) isFull() bool {
+	return s.groups.isFull() || slices.ContainsFunc(s.pairs, (*numbering).isFull)
+}
+
+func (s *share) push(in *vector.Batch) error {
+	var ids []uint32
+	if s.groups != nil {
+		ids = s.groups.table.Assign(in.Columns[:s.of.keys], in.Rows)
+		s.tally.grow(s.groups.table.Len())
+	}
+	s.tally.update(ids, in)
+	if len(s.pairs) > 0 || len(s.of.ordered) > 0 {
+		s.keep(ids, in)
+	}
+	return s.account.Resize(s.size())
+}
+
+func (s *share) keep(ids []uint32, in *vector.Batch) {
+	numbers := s.numbers.MakeInts(in.Rows, 0)
+	for i, id := range orFirstGroup(ids, in.Rows) {
+		numbers[i] = int64(id)
+	}
+	for i, d := range s.of.distincts {
+		pair := [...]*vector.Vector{&s.numbers, in.Columns[d.arg]}
+		s.pairs[i].table.Assign(pair[mem.Bit(ids == nil):], in.Rows)
+	}
+	for i, o := range s.of.ordered {
+		kept := keptBatch{Batch: vector.NewBatch(len(o.places) + 1), call: i}
+		for c, place := range o.places {
+			kept.Columns[c].Append(in.Columns[place])
+		}
+		kept.Columns[len(o.places)].Append(&s.numbers)
+		kept.Rows, s.kept, s.keptBytes = in.Rows, append(s.kept, kept), s.keptBytes+kept.Footprint()
+	}
+}
+
+func (s *share) size() int64 {
+	bytes := s.tally.size() + s.keptBytes
+	if s.groups != nil {
+		bytes += s.groups.table.Size()
+	}
+	for _, pairs := range s.pairs {
+		bytes += pairs.table.Size()
+	}
+	return bytes
+}
+
+func (s *share) endMorsel(number int) {
+	if s.groups != nil {
+		s.groups.endMorsel(number)
+	}
+	for _, pairs := range s.pairs {
+		pairs.endMorsel(number)
+	}
+	for ; s.ended < len(s.kept); s.ended++ {
+		s.kept[s.ended].morsel = number
+	}
+}
+
+func (n *numbering) endMorsel(number int) {
+	if n.table.Len() > n.noted {
+		n.runs = append(n.runs, hashtab.Run{Table: n.table, Morsel: number, From: n.noted, To: n.table.Len()})
+		n.noted = n.table.Len()
+	}
+}

@@ -1,0 +1,4 @@
+package simd
+
+//go:noescape
+func prefetch(data *byte, words *uint64, n int, shift uint)
