@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/lakebook/lakebook/engine/internal/mem"
@@ -41,6 +42,9 @@ func (c *converter) fixed(raw []byte) (*vector.Vector, error) {
 		return c.int64s(mem.Cast[int64](raw)), nil
 	case int96Type:
 		return &c.own, c.int96s(raw)
+	}
+	if c.meaning == decimal && c.width <= 16 && smallDecimals(c.bytes.MakeInts(n, 0), raw, c.width) {
+		return c.int64s(c.bytes.Ints), nil
 	}
 	spans := c.bytes.MakeSpans(n, raw)
 	for i := range spans {
@@ -104,17 +108,22 @@ func appendTime(dst []byte, ticks uint64, decimals int) []byte {
 func (c *converter) int96s(raw []byte) error {
 	const julian1970, julian10000, nanosPerDay = 2440588, 5373485, secondsPerDay * 1e9
 	const nearDays = math.MaxInt64/int64(nanosPerDay) - 1
-	c.own.MakeInts(0, types.NanoScale)
-	for value := range slices.Chunk(raw, 12) {
-		nanos, julian := int64(binary.LittleEndian.Uint64(value)), int64(binary.LittleEndian.Uint32(value[8:]))
-		switch days := julian - julian1970; {
-		case julian >= julian10000 || nanos <= -nanosPerDay || nanos > nanosPerDay:
-			return errors.New("a timestamp lies outside the years 4712 BC to 9999")
-		case -nearDays < days && days < nearDays:
-			c.own.AppendInt(days*nanosPerDay+nanos, types.NanoScale)
-		default:
-			c.own.AppendDecimal(types.NewDecimal(days*secondsPerDay, 0).Add(types.NewDecimal(nanos, types.NanoScale)))
+	ints, near := c.own.MakeInts(len(raw)/12, types.NanoScale), 0
+	for ; near < len(ints); near++ {
+		value := (*[12]byte)(raw[12*near:])
+		nanos, days := binary.LittleEndian.Uint64(value[:]), int64(binary.LittleEndian.Uint32(value[8:]))-julian1970
+		if nanos > nanosPerDay || days <= -nearDays || days >= nearDays {
+			break
 		}
+		ints[near] = days*nanosPerDay + int64(nanos)
+	}
+	c.own.Ints = ints[:near]
+	for value := range slices.Chunk(raw[12*near:], 12) {
+		nanos, julian := int64(binary.LittleEndian.Uint64(value)), int64(binary.LittleEndian.Uint32(value[8:]))
+		if julian >= julian10000 || nanos <= -nanosPerDay || nanos > nanosPerDay {
+			return errors.New("a timestamp lies outside the years 4712 BC to 9999")
+		}
+		c.own.AppendDecimal(types.NewDecimal((julian-julian1970)*secondsPerDay, 0).Add(types.NewDecimal(nanos, types.NanoScale)))
 	}
 	return nil
 }
@@ -162,15 +171,27 @@ func (c *converter) decimals(src *vector.Vector) error {
 	return nil
 }
 
+// smallDecimals reads decimals of one width, and reports whether all of them fit.
+func smallDecimals(dst []int64, raw []byte, width int) bool {
+	shift, misfits := uint(64-8*((width-1)%8+1))&63, int64(0)
+	for i := range dst {
+		dst[i] = int64(bits.ReverseBytes64(simd.Word(raw, uint(i*width)))) >> shift
+	}
+	if width > 8 { // Those were the high words.
+		for i, high := range dst {
+			dst[i] = int64(binary.BigEndian.Uint64(raw[i*width+width-8:]))
+			misfits |= high ^ dst[i]>>63
+		}
+	}
+	return misfits == 0
+}
+
 func int128(b []byte) (hi int64, lo uint64, ok bool) {
 	for len(b) > 16 && int8(b[0]) == int8(b[1])>>7 {
 		b = b[1:]
 	}
 	if len(b) == 0 || len(b) > 16 {
 		return 0, 0, false
-	}
-	if len(b) == 16 {
-		return int64(binary.BigEndian.Uint64(b)), binary.BigEndian.Uint64(b[8:]), true
 	}
 	hi = int64(int8(b[0]) >> 7)
 	lo = uint64(hi)
@@ -180,8 +201,8 @@ func int128(b []byte) (hi int64, lo uint64, ok bool) {
 	return hi, lo, true
 }
 
-func halfFloat(bits uint16) float64 {
-	exponent, fraction := int(bits>>10&31), float64(bits&1023)
+func halfFloat(half uint16) float64 {
+	exponent, fraction := int(half>>10&31), float64(half&1023)
 	magnitude := math.Ldexp(1024+fraction, exponent-25)
 	switch {
 	case exponent == 0:
@@ -191,5 +212,5 @@ func halfFloat(bits uint16) float64 {
 	case exponent == 31:
 		magnitude = math.Inf(1)
 	}
-	return math.Copysign(magnitude, float64(int16(bits)))
+	return math.Copysign(magnitude, float64(int16(half)))
 }

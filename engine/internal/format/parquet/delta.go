@@ -20,7 +20,8 @@ type deltas struct {
 	packed            []byte // What is left of the current miniblock, and all that follows.
 	width             uint
 	inMiniblock       int
-	buffer            [64]int64
+	narrow            [256]uint32
+	buffer            [256]int64
 	ready, readyUntil int // The part of buffer that is decoded and unread.
 }
 
@@ -66,14 +67,25 @@ func (d *deltas) refill() error {
 	}
 	n := min(d.inMiniblock, len(d.buffer))
 	values, last, least := d.buffer[:n], d.last, d.least
-	simd.Unpack64(values, d.packed, d.width)
-	for i, excess := range values {
-		last += least + excess
-		values[i] = last
+	if d.width <= 32 {
+		simd.Unpack(d.narrow[:n], d.packed, d.width)
+		last = accumulate(values, d.narrow[:n], last, least)
+	} else {
+		simd.Unpack64(values, d.packed, d.width)
+		last = accumulate(values, values, last, least)
 	}
 	d.last, d.packed = last, d.packed[n*int(d.width)/8:]
 	d.inMiniblock, d.unpacked, d.ready, d.readyUntil = d.inMiniblock-n, d.unpacked-n, 0, n
 	return nil
+}
+
+func accumulate[T uint32 | int64](values []int64, excesses []T, last, least int64) int64 {
+	values = values[:len(excesses)]
+	for i, excess := range excesses {
+		last += least + int64(excess)
+		values[i] = last
+	}
+	return last
 }
 
 func (d *deltas) read(dst []int64) error {

@@ -246,10 +246,14 @@ func (c *flatColumn) placeAmongNulls(values *vector.Vector, n int, selection vec
 		c.dense[i] = uint32(i)
 	}
 	vector.Gather(&c.out, values, c.place(n, 0, selection))
-	if selection == nil {
-		selection = vector.All(n)
-	}
 	nulls := c.out.NullFlags()
+	if selection == nil {
+		for w, word := range c.present[:(n+63)/64] {
+			for absent := ^word & (1<<min(n-64*w, 64) - 1); absent != 0; absent &= absent - 1 {
+				nulls[64*w+bits.TrailingZeros64(absent)] = true
+			}
+		}
+	}
 	for i, row := range selection {
 		nulls[i] = mem.Bit(nulls[i])|int(^c.present[row>>6]>>(row&63)&1) != 0
 	}

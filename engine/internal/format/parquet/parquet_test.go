@@ -396,3 +396,19 @@ func FuzzHybrid(f *testing.F) {
 		}
 	})
 }
+
+func TestSmallDecimalsAgreeWithWideOnes(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for range 2000 {
+		width := 1 + random.IntN(16)
+		raw := slices.Repeat([]byte{byte(-random.IntN(2))}, width)
+		for i := random.IntN(width); i < width; i++ {
+			raw[i] = byte(random.Uint32())
+		}
+		hi, lo, _ := int128(raw)
+		got := make([]int64, 2)
+		if fits := smallDecimals(got, slices.Concat(raw, raw), width); fits != (hi == int64(lo)>>63) || got[0] != int64(lo) || got[1] != int64(lo) {
+			t.Fatalf("% x: got %v, %v", raw, got, fits)
+		}
+	}
+}

@@ -99,8 +99,17 @@ func (v *values) interleave(n int) ([]byte, error) {
 	}
 	v.scratch = mem.Resize(v.scratch, n*v.width)
 	raw, width := v.scratch, v.width
-	for place := 0; place < width && n > 0; place++ {
-		for i, b := range v.data[place*stream+v.at:][:n] {
+	from := func(place int) []byte { return v.data[place*stream+v.at:][:n] }
+	place := 0
+	for words := mem.Cast[uint32](raw); width%4 == 0 && place < width && n > 0; place += 4 {
+		b, c, d, at := from(place+1), from(place+2), from(place+3), place/4
+		for i, a := range from(place) {
+			words[at] = uint32(a) | uint32(b[i])<<8 | uint32(c[i])<<16 | uint32(d[i])<<24
+			at += width / 4
+		}
+	}
+	for ; place < width && n > 0; place++ {
+		for i, b := range from(place) {
 			raw[i*width+place] = b
 		}
 	}
