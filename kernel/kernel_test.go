@@ -268,8 +268,15 @@ func TestMemoryAndGoroutinesStayFlat(t *testing.T) {
 	f := start(t, "")
 	f.run("CREATE TABLE t AS SELECT LEVEL AS n FROM dual CONNECT BY LEVEL <= 10")
 	after := func(cells int) (heap uint64, goroutines int) {
-		for i := range cells {
-			f.run(fmt.Sprintf("%%set i=%d\nSELECT SUM(n) + :i + %[1]d FROM t", i))
+		const runAll = 200
+		for range cells / runAll {
+			var queued []*exchange
+			for i := range runAll {
+				queued = append(queued, f.queue(fmt.Sprintf("%%set i=%d\nSELECT SUM(n) + :i + %[1]d FROM t", i)))
+			}
+			for _, e := range queued {
+				f.finish(e, ok)
+			}
 		}
 		runtime.GC()
 		runtime.GC() // The second empties the pools.

@@ -84,13 +84,11 @@ func (c *Chart) NoteMissing(missing, notPositive int) {
 // categorize returns a column's first distinct labels, and each row's index among all of
 // them. Text keeps the query's order; numbers and dates are sorted.
 func (c *Chart) categorize(column Column, limit int) (names []string, indexes []float64) {
-	rows := make([]int, len(column.Labels))
-	for i := range rows {
-		rows[i] = i
-	}
+	keys := make([]float64, len(column.Labels))
 	if column.Scale == Temporal || column.Scale == Numeric && c.Kind != Bar {
-		slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(column.Values[a], column.Values[b]) })
+		keys = column.Values
 	}
+	rows := rising(keys)
 	seen := map[string]int{}
 	indexes = make([]float64, len(rows))
 	for _, row := range rows {
@@ -151,26 +149,32 @@ func (c *Chart) order(lost *losses) {
 		return
 	}
 	for i, s := range c.Series {
-		points := make([][2]float64, len(s.X))
-		for j := range points {
-			points[j] = [2]float64{s.X[j], s.Y[j]}
-		}
-		slices.SortStableFunc(points, func(a, b [2]float64) int { return cmp.Compare(a[0], b[0]) })
-		s.X, s.Y = s.X[:0], s.Y[:0]
-		for _, point := range points {
-			last := len(s.X) - 1
+		xs, ys := s.X, s.Y
+		s.X, s.Y = nil, nil
+		for _, row := range rising(xs) {
+			x, y, last := xs[row], ys[row], len(s.X)-1
 			switch {
-			case c.Kind == Line || last < 0 || s.X[last] != point[0]:
-				s.X, s.Y = append(s.X, point[0]), append(s.Y, point[1])
+			case c.Kind == Line || last < 0 || s.X[last] != x:
+				s.X, s.Y = append(s.X, x), append(s.Y, y)
 			case !finite(s.Y[last]):
-				s.Y[last] = point[1]
-			case finite(point[1]):
-				s.Y[last] += point[1]
+				s.Y[last] = y
+			case finite(y):
+				s.Y[last] += y
 				lost.merged++
 			}
 		}
 		c.Series[i] = s
 	}
+}
+
+// rising returns the indexes of keys in the keys' order, and equal keys' in their own.
+func rising(keys []float64) []int {
+	rows := make([]int, len(keys))
+	for i := range rows {
+		rows[i] = i
+	}
+	slices.SortFunc(rows, func(a, b int) int { return cmp.Or(cmp.Compare(keys[a], keys[b]), a-b) })
+	return rows
 }
 
 // crowded reports whether labels are too long to read under vertical bars.
