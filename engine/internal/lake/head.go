@@ -54,15 +54,15 @@ func (l *Lake) remember(p *place, objects []objstore.Object) {
 		l.remembered = map[string][]objstore.Object{}
 	}
 	if p.Store.Remote() {
-		l.remembered[p.Store.ID()+p.Key] = slices.DeleteFunc(objects, func(o objstore.Object) bool { return o.Size <= wholeFileBytes })
+		l.remembered[p.id()] = slices.DeleteFunc(objects, func(o objstore.Object) bool { return o.Size <= wholeFileBytes })
 	}
 }
 
 func (l *Lake) recall(p *place) []objstore.Object {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	defer delete(l.remembered, p.Store.ID()+p.Key)
-	return l.remembered[p.Store.ID()+p.Key]
+	defer delete(l.remembered, p.id())
+	return l.remembered[p.id()]
 }
 
 // openRemembered starts to cache the footers of the files that a table had when it was defined,

@@ -30,6 +30,7 @@ type Lake struct {
 
 	mu         sync.Mutex
 	remembered map[string][]objstore.Object // By location, until they are recalled.
+	witnesses  sync.Map                     // By location, the key of a file that was there.
 }
 
 // New returns a lake with an empty cache.

@@ -47,6 +47,8 @@ func locate(client *objstore.Client, uris string, options format.Options, creden
 	return places, err
 }
 
+func (p *place) id() string { return p.Store.ID() + " " + p.Key }
+
 func (p *place) selects(object objstore.Object) bool {
 	return p.Selects(object) && (p.pattern == nil || p.pattern.MatchString(object.Key))
 }

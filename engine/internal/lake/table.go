@@ -35,7 +35,8 @@ type Table struct {
 	leniency
 	statement cache.Statement
 	view      uint64
-	err       error // Why the table cannot be read.
+	err       error       // Why the table cannot be read.
+	isRefused atomic.Bool // The store has refused a file that it used to allow.
 	binding   atomic.Pointer[binding]
 
 	mu        sync.Mutex
@@ -141,7 +142,9 @@ func (t *Table) Files(ctx context.Context, filter source.Filter) (Listing, error
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	checked := t.checkPermission(ctx)
 	listing, err := t.list(ctx, filter)
+	checked(listing.Files)
 	all := listing.Files
 	if err != nil || len(all) == 0 {
 		return listing, err
@@ -207,7 +210,7 @@ func (t *Table) cacheKey(file *File) cache.Key {
 
 // describe opens a file, or finds that it has been.
 func (t *Table) describe(reader format.Format, file *File, in format.Input, useCache bool) (*cache.Entry, error) {
-	if useCache = useCache && file.Version != ""; useCache {
+	if useCache = useCache && file.Version != "" && !t.isRefused.Load(); useCache {
 		if entry := t.lake.cache.Find(t.cacheKey(file), t.statement); entry != nil {
 			return entry, nil
 		}

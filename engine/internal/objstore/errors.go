@@ -162,3 +162,8 @@ func isDialFault(err error) bool {
 	op, ok := errors.AsType[*net.OpError](err)
 	return ok && (op.Op == "dial" || op.Op == "proxyconnect")
 }
+
+// IsRefusal reports whether err says that the credential may not do what was asked.
+func IsRefusal(err error) bool {
+	return sqlerr.Is(err, forbidden) || sqlerr.Is(err, sqlerr.NotAuthorized)
+}
