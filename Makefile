@@ -9,7 +9,7 @@ UI        := notebook/ui
 NPM       := $(UI)/node_modules/.package-lock.json
 
 .PHONY: ui-bundle notebooks screenshot bench-stack
-.PHONY: help build run install test test-race test-integration lint dist clean
+.PHONY: help build run install test test-race test-integration test-trino lint dist clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-17s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -32,6 +32,9 @@ test-race: ## Run them under the race detector, which needs a C compiler
 
 test-integration: $(NPM) ## Test against MinIO, Jupyter, DuckDB and Chromium, fetching the first three with micromamba
 	tools=$$(.ci/tools) && LAKEBOOK_TOOLS=$$tools go test -tags integration -count 1 -timeout 30m ./integration/... $(ARGS)
+
+test-trino: ## Test the accelerator on a Trino cluster of two nodes, fetching Trino and MinIO with micromamba
+	tools=$$(LAKEBOOK_TOOLS= .ci/tools trino.yml) && LAKEBOOK_TOOLS=$$tools go test -tags integration,trino -count 1 -timeout 40m -run TestAccelerator ./integration $(ARGS)
 
 lint: $(NPM) ## Run golangci-lint, and eslint and tsc on the browser UI
 	go run $(GOLANGCI) run

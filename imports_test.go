@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"render", "install", "kernel/wire", "notebook/atomicfile", "notebooks/samplelake"},
 	{"engine"},
 	{"dbms"},
-	{"bind", "optimize", "exec", "explain", "catalog", "export"},
+	{"bind", "optimize", "exec", "explain", "catalog", "export", "trino"},
 	{"eval"},
 	{"plan", "lake", "store"},
 	{"iceberg", "cache"},
@@ -45,6 +45,8 @@ var barred = map[string][]string{
 	"bind":     {"lake", "store", "format", "objstore", "segment"},
 	"optimize": {"lake", "store", "format", "objstore", "segment"},
 	"exec":     {"lake", "store", "format", "objstore"},
+	// No S3 credential can reach the accelerator.
+	"trino": {"lake", "objstore"},
 	// The server runs kernels as processes.
 	"notebook": {"magics", "engine"},
 	// The protocol knows no SQL.

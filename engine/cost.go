@@ -34,6 +34,7 @@ func (c *cost) watched() []*source.Counters {
 func (c *cost) stats() Stats {
 	stats := Stats{Bytes: c.meter.Bytes.Load(), Requests: c.meter.Requests.Load()}
 	for _, scan := range c.watched() {
+		stats.Bytes += scan.Received.Load()
 		stats.Files += scan.Files.Load()
 		stats.FilesTotal += scan.FilesTotal.Load()
 		stats.CacheHits += scan.CacheHits.Load()

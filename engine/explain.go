@@ -97,7 +97,7 @@ func (st *statement) explain(parsed syntax.Statement, analyze bool) (*explain.Pl
 	switch {
 	case err != nil:
 	case !analyze:
-		err = optimize.Query(st.ctx, query, st.Settings)
+		err = st.optimize(query)
 	case verb != "SELECT":
 		err = sqlerr.New(sqlerr.Unimplemented, "only a query can be analyzed, since it has to be run").
 			WithHint("Run the %s with the hint GATHER_PLAN_STATISTICS, and then DBMS_XPLAN.DISPLAY_CURSOR.", verb)

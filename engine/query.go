@@ -6,7 +6,6 @@ import (
 
 	"github.com/lakebook/lakebook/engine/internal/bind"
 	"github.com/lakebook/lakebook/engine/internal/exec"
-	"github.com/lakebook/lakebook/engine/internal/optimize"
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/source"
 	"github.com/lakebook/lakebook/engine/internal/syntax"
@@ -49,7 +48,7 @@ func (st *statement) runPlan(query *plan.Query, verb string, emit func(*vector.B
 }
 
 func (st *statement) optimizeAndRun(query *plan.Query, timed bool, emit func(*vector.Batch) error) error {
-	if err := optimize.Query(st.ctx, query, st.Settings); err != nil {
+	if err := st.optimize(query); err != nil {
 		return err
 	}
 	plan.Walk(query.Root, func(n plan.Node) {

@@ -9,6 +9,7 @@ import (
 	"github.com/lakebook/lakebook/engine/internal/explain"
 	"github.com/lakebook/lakebook/engine/internal/store"
 	"github.com/lakebook/lakebook/engine/internal/syntax"
+	"github.com/lakebook/lakebook/engine/internal/trino"
 	"github.com/lakebook/lakebook/engine/types"
 )
 
@@ -25,6 +26,8 @@ type Session struct {
 	binds   map[string]types.Value
 	running atomic.Pointer[statement]
 
+	accelerator *trino.Accelerator // Nil while it is off.
+
 	timeSteps bool                     // STATISTICS_LEVEL is ALL.
 	explained map[string]*explain.Plan // By statement ID, and the latest under "".
 	cursors   []cursor                 // The latest last.
@@ -37,6 +40,7 @@ func (db *DB) NewSession() *Session {
 
 // Close commits the open transaction, and ends the session. If it cannot commit, it rolls back.
 func (s *Session) Close() error {
+	defer s.StopAccelerator()
 	defer s.tx.Rollback()
 	return s.commit()
 }

@@ -55,7 +55,7 @@ func all() []magic {
 		createExternalMagic(), ctasMagic(), tablesMagic(), describeMagic(),
 		profileMagic(), plotMagic(), exportMagic(), explainMagic(), timingMagic(),
 		assertMagic(), expectErrorMagic(),
-		setMagic(), rowsMagic(), databaseMagic(), memoryMagic(), cacheMagic(), helpMagic(),
+		setMagic(), rowsMagic(), databaseMagic(), memoryMagic(), cacheMagic(), acceleratorMagic(), helpMagic(),
 	}
 }
 

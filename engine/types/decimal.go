@@ -91,6 +91,9 @@ func (d Decimal) Magnitude() int {
 	return magnitude.digits() + int(d.exponent)
 }
 
+// WholeDigits returns the number of digits before the point.
+func (d Decimal) WholeDigits() int { return max(d.Magnitude(), 0) }
+
 // Overflows reports whether d is too large for a NUMBER.
 func (d Decimal) Overflows() bool {
 	return d.exponent > maxMagnitude-DecimalDigits && d.Magnitude() > maxMagnitude

@@ -148,6 +148,14 @@ type openTable struct {
 
 func (t *openTable) Describe() *source.Description { return &t.description }
 
+// Expose implements source.Exposer.
+func (t *openTable) Expose(ctx context.Context, columns []int, filter source.Filter) (*source.FileSet, error) {
+	if exposer, ok := t.Table.(source.Exposer); ok {
+		return exposer.Expose(ctx, columns, filter)
+	}
+	return nil, source.Obstaclef("%s has rows in the database", t.definition.Name)
+}
+
 func (t *openTable) Estimate(ctx context.Context, columns []int, filter source.Filter) (source.Estimate, error) {
 	estimate, err := t.Table.Estimate(ctx, columns, filter)
 	if err != nil || t.statistics == nil {

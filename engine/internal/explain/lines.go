@@ -22,6 +22,7 @@ func (p *Plan) Lines(f Format) []string {
 	section(showPredicate, "Predicate Information", func(s *Step) []string {
 		return []string{labelled("access", s.Access), labelled("storage", s.Storage), labelled("filter", s.Filter)}
 	})
+	section(showPredicate, "Remote SQL Information", func(s *Step) []string { return strings.Split(s.Remote, "\n") })
 	section(showProjection, "Column Projection Information", func(s *Step) []string { return []string{s.Projection} })
 	section(showPartition, "Read Information", func(s *Step) []string { return []string{s.Reads} })
 	return append(lines, titled("Note", p.notes(f))...)

@@ -39,6 +39,7 @@ type Step struct {
 	Access     string // What a hash table or an index is searched by.
 	Storage    string // What a lake table skips files and row groups by.
 	Filter     string // What each row is tested with.
+	Remote     string // The statement that the accelerator runs.
 	Projection string
 	Reads      string // Partitions, files, bytes and cache hits, in words.
 

@@ -39,6 +39,8 @@ func (d *describer) scan(n *plan.Scan, step Step, depth int) {
 		return
 	case table.Storage == source.External:
 		step.Operation, step.Storage = "EXTERNAL TABLE ACCESS STORAGE "+extent, d.withJoinFilters(storage, n)
+	case table.Storage == source.Remote:
+		step.Operation, step.Remote = "REMOTE", table.Statement
 	case table.Storage == source.Internal:
 		step.Operation = "TABLE ACCESS " + extent
 	default:
@@ -92,7 +94,7 @@ func count(a *Actual, c *source.Counters) {
 	a.Files, a.FilesTotal = c.Files.Load(), c.FilesTotal.Load()
 	a.Partitions, a.PartitionsTotal = c.Partitions.Load(), c.PartitionsTotal.Load()
 	a.Groups, a.GroupsTotal = c.Groups.Load(), c.GroupsTotal.Load()
-	a.BytesRead, a.Requests = c.Bytes.Load(), c.Requests.Load()
+	a.BytesRead, a.Requests = c.Bytes.Load()+c.Received.Load(), c.Requests.Load()
 	a.CacheHits, a.CacheMisses = c.CacheHits.Load(), c.CacheMisses.Load()
 }
 

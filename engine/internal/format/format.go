@@ -156,6 +156,12 @@ type Seeker interface {
 	SkipTo(row int64)
 }
 
+// Portable is a File that other engines read too.
+type Portable interface {
+	FormatName() string
+	Layout(column int) source.Layout
+}
+
 // Indexed is a File with indexes that are finer than its splits' bounds.
 type Indexed interface {
 	// Narrow returns the rows of a split that may be in all the domains, whose columns are

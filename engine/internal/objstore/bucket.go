@@ -36,6 +36,14 @@ type bucketStore struct {
 func (s *bucketStore) ID() string   { return s.id }
 func (s *bucketStore) Remote() bool { return true }
 
+// BucketOf returns the name of a store's bucket, or "" if it is no bucket that can be listed.
+func BucketOf(store Store) string {
+	if s, ok := store.(*bucketStore); ok && s.signature == "" {
+		return s.bucket
+	}
+	return ""
+}
+
 func (s *bucketStore) URI(key string) string {
 	if strings.HasPrefix(s.shown, "http") {
 		key = strings.ReplaceAll(key, "%", "%25")

@@ -153,7 +153,7 @@ func reportHints(o *optimizer) {
 
 func (o *optimizer) whyUnused(h *hint) string {
 	switch h.Name {
-	case "GATHER_PLAN_STATISTICS":
+	case "GATHER_PLAN_STATISTICS", "ACCELERATE", "NO_ACCELERATE":
 		return ""
 	case "PARALLEL", "NO_PARALLEL", "NOPARALLEL":
 		return h.reason

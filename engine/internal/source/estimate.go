@@ -39,6 +39,7 @@ type Counters struct {
 	Partitions, PartitionsTotal atomic.Int64
 	Groups, GroupsTotal         atomic.Int64 // Row groups, stripes or segments.
 	Bytes, Requests             atomic.Int64
+	Received                    atomic.Int64 // Bytes from another engine.
 	CacheHits, CacheMisses      atomic.Int64 // Column chunks.
 	Done, Total                 atomic.Int64 // Progress, in any one unit.
 }

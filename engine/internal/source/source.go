@@ -33,6 +33,7 @@ const (
 	Generated Storage = iota // Dictionary views and table functions.
 	Internal
 	External
+	Remote // The result of a statement that another engine runs.
 )
 
 // Description is what is known of a table without reading it.
@@ -42,6 +43,8 @@ type Description struct {
 	Columns []Column
 	Indexes []Index
 	Degree  int // From ALTER TABLE ... PARALLEL; 0 for automatic.
+
+	Statement string // Of a Remote table, for the plan.
 }
 
 // Table is one statement's view of a table: its estimates and all its scans see the same
