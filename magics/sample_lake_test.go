@@ -16,6 +16,7 @@ func TestMagicsOnTheSampleLake(t *testing.T) {
 		{"%sample_lake", "200 raw interactions"},
 		{"%ls s3://lb-bronze/customer/ --credential sample_cred", "interactions/part-000000.parquet"},
 		{"%set lake=s3://lb-bronze/customer\n%create_external bronze :lake/interactions", `'{"type":"parquet"}'`},
+		{"%create_external gold s3://lb-gold/customer/executive_dashboard/", `"protocol_type":"iceberg"`},
 		{"%timing on\nSELECT SUM(id) FROM bronze", "20 of 20 files"},
 		{"%explain --analyze SELECT MAX(channel) FROM bronze", "Where the time went"},
 		{"EXEC DBMS_CLOUD.CREATE_CREDENTIAL('WRONG', :sample_access_key, 'x')\n%ls s3://lb-bronze/ --credential wrong", "ORA-20401"},
