@@ -43,7 +43,7 @@ func TestOnlyWantedBytesAreFetched(t *testing.T) {
 		{"first rows", source.Request{Limit: 5}, 2048, 8, 4 << 20}, // Last, as it abandons requests.
 	} {
 		got, _, err := f.scan(f.table(def), c.request)
-		if counts := f.server.TakeCounts(); err != nil || len(got) != c.rows || counts.Lists != 1 || int(counts.Gets) > c.gets || int(counts.Bytes) > c.bytes {
+		if counts := f.server.TakeCounts(); err != nil || len(got) != c.rows || counts.Lists != 1 || counts.Gets > c.gets || int(counts.Bytes) > c.bytes {
 			t.Errorf("%s: %d rows, %v, with %+v", c.name, len(got), err, counts)
 		}
 	}
@@ -61,7 +61,7 @@ func TestSmallFilesTakeOneRequestAndThenComeFromTheCache(t *testing.T) {
 	// After the first, each statement asks once whether it may still read them.
 	for run, gets := range []int{files, 1 + files, 1} {
 		rows, counters, err := f.scan(f.table(def), source.Request{})
-		if counts := f.server.TakeCounts(); err != nil || !slices.Equal(rows, want) || int(counts.Gets) != gets {
+		if counts := f.server.TakeCounts(); err != nil || !slices.Equal(rows, want) || counts.Gets != gets {
 			t.Fatalf("run %d: %d rows, %v, with %+v", run, len(rows), err, counts)
 		}
 		if hits := counters.CacheHits.Load(); hits != int64(2*files*(run/2)) || counters.Done.Load() != counters.Total.Load() {

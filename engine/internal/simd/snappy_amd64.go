@@ -30,8 +30,8 @@ func Snappy(dst, src []byte, written, read int) (int, int) {
 	if !HasSnappy() || len(src)-read < reach || len(dst) >= 1<<31 || written >= len(dst) || written < history {
 		return written, read
 	}
-	return snappyAVX512(&dst[0], len(dst), &src[0], min(len(src)-reach, read+stint), written, read)
+	return snappyAVX512(&dst[0], len(dst), &src[0], min(len(src)-reach, read+stint), written, read, &snappyShuffles[0][0])
 }
 
 //go:noescape
-func snappyAVX512(dst *byte, size int, src *byte, last, written, read int) (nowWritten, nowRead int)
+func snappyAVX512(dst *byte, size int, src *byte, last, written, read int, shuffles *byte) (nowWritten, nowRead int)

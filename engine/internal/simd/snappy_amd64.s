@@ -65,8 +65,8 @@ GLOBL counting<>(SB), RODATA|NOPTR, $64
 	SHUFFLE(i+2); \
 	SHUFFLE(i+3)
 
-// func snappyAVX512(dst *byte, size int, src *byte, last, written, read int) (nowWritten, nowRead int)
-TEXT ·snappyAVX512(SB), NOSPLIT, $576-64
+// func snappyAVX512(dst *byte, size int, src *byte, last, written, read int, shuffles *byte) (nowWritten, nowRead int)
+TEXT ·snappyAVX512(SB), NOSPLIT, $576-72
 	MOVQ dst+0(FP), R10
 	MOVQ size+8(FP), R9
 	LEAQ -64(R10)(R9*1), R9      // No move may start after this.
@@ -233,16 +233,16 @@ next:
 	JNE   window
 
 	SUBQ R10, DI
-	MOVQ DI, nowWritten+48(FP)
+	MOVQ DI, nowWritten+56(FP)
 	SUBQ R11, SI
-	MOVQ SI, nowRead+56(FP)
+	MOVQ SI, nowRead+64(FP)
 	VZEROUPPER
 	RET
 
 // Z0 holds the last 64 bytes of output, and each element shifts in more: from Z0 itself if it is a
 // near copy, and otherwise from memory.
 shuffle:
-	LEAQ     ·snappyShuffles(SB), R12
+	MOVQ     shuffles+48(FP), R12
 	VMOVDQU8 -64(R15), Z0
 	SHUFFLE4(0)
 	SHUFFLE4(4)
