@@ -24,7 +24,7 @@ var layers = [][]string{
 	{"magics"},
 	{"render", "install", "kernel/wire", "notebook/atomicfile", "notebooks/samplelake"},
 	{"engine"},
-	{"dbms"},
+	{"dbms", "advise"},
 	{"bind", "optimize", "exec", "explain", "catalog", "export", "trino"},
 	{"eval"},
 	{"plan", "lake", "store"},

@@ -6,6 +6,7 @@ import (
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 
+	"github.com/lakebook/lakebook/engine/internal/cache/pin"
 	"github.com/lakebook/lakebook/engine/internal/config"
 	"github.com/lakebook/lakebook/engine/internal/dbms"
 	"github.com/lakebook/lakebook/engine/internal/lake"
@@ -26,6 +27,7 @@ type Settings = config.Settings
 type Options struct {
 	Dir         string // The folder of a durable database, which is created if need be.
 	MemoryLimit int64  // Bytes; 0 for half of what the machine or container has.
+	CacheDir    string // Where pinned files are kept; "" for LAKEBOOK_CACHE_DIR, or else the user's cache folder.
 	Settings    Settings
 }
 
@@ -51,7 +53,7 @@ type surroundings struct {
 // Open opens a database. It reads no rows: those are loaded when a statement needs them.
 func Open(options Options) (*DB, error) {
 	s := &surroundings{settings: options.Settings, budget: mem.NewBudget(orDefaultLimit(options.MemoryLimit)), objects: objstore.New(objstore.Options{})}
-	s.lake = lake.New(s.objects, s.budget)
+	s.lake = lake.New(s.objects, s.budget, pin.Open(options.CacheDir))
 	return s.open(options.Dir)
 }
 
@@ -120,5 +122,5 @@ func (db *DB) CacheStats() CacheStats {
 	return CacheStats{Bytes: stats.Bytes, Hits: stats.Hits, Misses: stats.Misses}
 }
 
-// ClearCache empties the Lake Cache. Settings.NoCache turns it off.
+// ClearCache empties the Lake Cache in memory. Settings.NoCache turns it off.
 func (db *DB) ClearCache() { db.lake.Forget() }

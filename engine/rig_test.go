@@ -28,7 +28,7 @@ type rig struct {
 }
 
 func newRig(t *testing.T, settings engine.Settings, durable bool) *rig {
-	r := &rig{t: t, options: engine.Options{Settings: settings, MemoryLimit: 256 << 20}}
+	r := &rig{t: t, options: engine.Options{Settings: settings, MemoryLimit: 256 << 20, CacheDir: t.TempDir()}}
 	if durable {
 		r.options.Dir = t.TempDir()
 	}

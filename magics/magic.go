@@ -53,7 +53,7 @@ func all() []magic {
 	return []magic{
 		sampleLakeMagic(), credentialMagic(), endpointMagic(), lsMagic(), schemaMagic(),
 		createExternalMagic(), ctasMagic(), tablesMagic(), describeMagic(),
-		profileMagic(), plotMagic(), exportMagic(), explainMagic(), timingMagic(),
+		profileMagic(), adviseMagic(), plotMagic(), exportMagic(), explainMagic(), timingMagic(),
 		assertMagic(), expectErrorMagic(),
 		setMagic(), rowsMagic(), databaseMagic(), memoryMagic(), cacheMagic(), acceleratorMagic(), helpMagic(),
 	}

@@ -22,6 +22,7 @@ func must(t *testing.T, err error) {
 
 func open(t *testing.T) *Runner {
 	t.Helper()
+	t.Setenv("LAKEBOOK_CACHE_DIR", t.TempDir())
 	runner, err := Open("")
 	must(t, err)
 	t.Cleanup(func() { must(t, runner.Close()) })

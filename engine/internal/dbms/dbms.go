@@ -71,7 +71,7 @@ type Session interface {
 // Routines returns every subprogram.
 func Routines() []Routine {
 	return slices.Concat(credentialRoutines(), externalRoutines(), objectRoutines(), loadRoutines(), exportRoutines(),
-		statsRoutines(), planRoutines(), outputRoutines())
+		cacheRoutines(), statsRoutines(), planRoutines(), outputRoutines())
 }
 
 // Lookup returns the subprogram with a name in upper case.

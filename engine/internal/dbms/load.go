@@ -86,12 +86,9 @@ func copyData(c *Call) error {
 }
 
 func validateTable(c *Call) error {
-	t, err := c.Table("table_name")
+	t, err := c.externalTable()
 	if err != nil {
 		return err
-	}
-	if t.Files == nil {
-		return c.Blame("table_name", sqlerr.New(sqlerr.NotOnExternalTables, "%s is not an external table", t.Name))
 	}
 	files, err := c.filesToValidate(t)
 	if err != nil {

@@ -20,7 +20,7 @@ type View struct {
 
 // Views returns every dictionary view.
 func Views() []View {
-	return slices.Concat(tableViews(), keyViews(), statisticsViews(), lakeViews(), icebergViews(), operationViews())
+	return slices.Concat(tableViews(), keyViews(), statisticsViews(), lakeViews(), icebergViews(), cacheViews(), operationViews())
 }
 
 // Columns returns the view's columns.

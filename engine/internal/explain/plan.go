@@ -58,6 +58,7 @@ type Actual struct {
 	Groups, GroupsTotal         int64
 	BytesRead, Requests         int64
 	CacheHits, CacheMisses      int64
+	PinnedFiles                 int64
 }
 
 // Describe returns the steps of an optimized query, with whatever it has done so far. The

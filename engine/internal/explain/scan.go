@@ -96,6 +96,7 @@ func count(a *Actual, c *source.Counters) {
 	a.Groups, a.GroupsTotal = c.Groups.Load(), c.GroupsTotal.Load()
 	a.BytesRead, a.Requests = c.Bytes.Load()+c.Received.Load(), c.Requests.Load()
 	a.CacheHits, a.CacheMisses = c.CacheHits.Load(), c.CacheMisses.Load()
+	a.PinnedFiles = c.PinnedFiles.Load()
 }
 
 // reads says what a scan read or, if it has not run, what is left of its table after pruning.
@@ -115,7 +116,9 @@ func reads(a Actual, expected source.Estimate) string {
 			parts = append(parts, fmt.Sprintf("%s: %d of %d", what, part, whole))
 		}
 	}
-	share("partitions", a.Partitions, a.PartitionsTotal)
+	if share("partitions", a.Partitions, a.PartitionsTotal); a.PartitionsTotal == 0 && a.Partitions > 0 {
+		parts = append(parts, fmt.Sprintf("partitions: %d", a.Partitions))
+	}
 	share("files", a.Files, a.FilesTotal)
 	if a.FilesTotal > 0 {
 		share("row groups", a.Groups, a.GroupsTotal)
@@ -124,6 +127,9 @@ func reads(a Actual, expected source.Estimate) string {
 	}
 	if a.Ran && a.FilesTotal > 0 {
 		parts = append(parts, fmt.Sprintf("bytes: %d", a.BytesRead), fmt.Sprintf("requests: %d", a.Requests))
+	}
+	if a.PinnedFiles > 0 {
+		share("pinned files", a.PinnedFiles, a.Files)
 	}
 	share("cache hits", a.CacheHits, a.CacheHits+a.CacheMisses)
 	return strings.Join(parts, ", ")

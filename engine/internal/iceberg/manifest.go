@@ -97,12 +97,12 @@ func (m byID[V]) get(id int) (value V, ok bool) {
 }
 
 // eachRecord decodes an Avro file. Logical types are left as they are stored.
-func eachRecord[T any](data []byte, visit func(header map[string][]byte, record *T) error) error {
+func eachRecord[T any](table *metadata, data []byte, visit func(header map[string][]byte, record *T) error) error {
 	options := []avro.SchemaOpt{avro.WithLaxNames(nil)}
 	for name := range strings.FieldsSeq("date time-micros timestamp-micros timestamp-nanos local-timestamp-micros local-timestamp-nanos decimal uuid") {
 		options = append(options, avro.CustomType{LogicalType: name})
 	}
-	reader, err := ocf.NewReader(bytes.NewReader(data), ocf.WithSchemaOpts(options...), ocf.WithDecodeOpts(avro.SkipUnknown()))
+	reader, err := ocf.NewReader(bytes.NewReader(data), append(table.overflowMenders(), ocf.WithSchemaOpts(options...), ocf.WithDecodeOpts(avro.SkipUnknown()))...)
 	if err != nil {
 		return err
 	}
@@ -134,19 +134,19 @@ func (t *Table) manifests(ctx context.Context, commit *Commit) (list []*manifest
 	return remember(t.reader, memoKey{t.version, commit.ManifestList}, func() ([]*manifest, int64, error) {
 		data, err := t.read(ctx, commit.ManifestList, 0)
 		if err == nil {
-			list, err = parseManifestList(data)
+			list, err = t.parseManifestList(data)
 		}
 		const bytesEach = 512
 		return list, int64(len(list)) * bytesEach, damaged(commit.ManifestList, err)
 	})
 }
 
-func parseManifestList(data []byte) (list []*manifest, err error) {
-	err = eachRecord(data, func(_ map[string][]byte, m *manifest) error {
-		switch list = append(list, m); {
-		case m.Path == "":
+func (m *metadata) parseManifestList(data []byte) (list []*manifest, err error) {
+	err = eachRecord(m, data, func(_ map[string][]byte, listed *manifest) error {
+		switch list = append(list, listed); {
+		case listed.Path == "":
 			return errors.New("it is not a manifest list")
-		case len(m.Key) > 0:
+		case len(listed.Key) > 0:
 			return unsupported("encrypted files")
 		}
 		return nil
@@ -169,7 +169,7 @@ func (m *metadata) parseManifest(data []byte, listed *manifest, mostBytes int64)
 	const bytesEach, bytesPerColumn = 512, 128
 	var layout *spec
 	var names []gjson.Result // Of the partition's fields, which Avro may have had to respell.
-	err = eachRecord(data, func(header map[string][]byte, e *entry) error {
+	err = eachRecord(m, data, func(header map[string][]byte, e *entry) error {
 		if layout == nil {
 			id := listed.SpecID
 			if id < 0 {

@@ -84,11 +84,11 @@ type DataFile struct {
 	Deletes    *Deletes            // Nil if none apply.
 }
 
-// Listing is the files that pruning leaves, oldest first. A manifest that was not read counts as
-// one other partition.
+// Listing is the files that pruning leaves, oldest first.
 type Listing struct {
 	Files                       []DataFile
 	OtherFiles, OtherPartitions int
+	IsUncounted                 bool // Some manifests were not read, so there may be more partitions.
 }
 
 // Files returns the data files that may have rows in all the domains, whose columns are field ids.
@@ -104,7 +104,7 @@ func (s *Snapshot) Files(ctx context.Context, domains []source.Domain) (listing 
 			wanted = append(wanted, m)
 		} else if m.Content == dataContent {
 			listing.OtherFiles += max(m.Added+m.Existing+m.AddedData+m.ExistingData, 0)
-			listing.OtherPartitions++
+			listing.IsUncounted = true
 		}
 	}
 	records, err := s.readAll(ctx, wanted)

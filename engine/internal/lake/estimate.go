@@ -15,7 +15,7 @@ func (t *Table) Estimate(ctx context.Context, columns []int, filter source.Filte
 	listing, err := t.Files(ctx, filter)
 	files := listing.Files
 	e := source.Estimate{Columns: make([]source.ColumnEstimate, len(columns)), Files: len(files), Partitions: countPartitions(files)}
-	e.FilesTotal, e.PartitionsTotal = e.Files+listing.OtherFiles, e.Partitions+listing.OtherPartitions
+	e.FilesTotal, e.PartitionsTotal = e.Files+listing.OtherFiles, listing.allPartitions(e.Partitions)
 	if err == nil && listing.IsHead && len(files) < headFiles { // There may be no more.
 		filter.FirstRows = false
 		return t.Estimate(ctx, columns, filter)

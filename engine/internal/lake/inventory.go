@@ -24,6 +24,15 @@ type Listing struct {
 	// What was left out. Folders that were never listed count as one partition and one file each.
 	OtherFiles, OtherPartitions int
 	IsHead                      bool // More files may follow.
+	IsUncounted                 bool // It is not known how many partitions were left out.
+}
+
+// allPartitions returns how many there are, given the number listed, or 0 if that is not known.
+func (l Listing) allPartitions(listed int) int {
+	if l.IsUncounted {
+		return 0
+	}
+	return listed + l.OtherPartitions
 }
 
 // File is one version of a data file.

@@ -16,6 +16,7 @@ import (
 	"sync"
 
 	"github.com/lakebook/lakebook/engine/internal/cache"
+	"github.com/lakebook/lakebook/engine/internal/cache/pin"
 	"github.com/lakebook/lakebook/engine/internal/iceberg"
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/objstore"
@@ -26,16 +27,18 @@ type Lake struct {
 	client  *objstore.Client
 	budget  *mem.Budget
 	cache   *cache.Cache
+	disk    pin.Disk
 	iceberg *iceberg.Reader
 
 	mu         sync.Mutex
 	remembered map[string][]objstore.Object // By location, until they are recalled.
 	witnesses  sync.Map                     // By location, the key of a file that was there.
+	scans      map[string]int               // By table.
 }
 
-// New returns a lake with an empty cache.
-func New(client *objstore.Client, budget *mem.Budget) *Lake {
-	l := &Lake{client: client, budget: budget, cache: cache.New(budget)}
+// New returns a lake with an empty cache in memory.
+func New(client *objstore.Client, budget *mem.Budget, disk pin.Disk) *Lake {
+	l := &Lake{client: client, budget: budget, cache: cache.New(budget), disk: disk, scans: map[string]int{}}
 	l.iceberg = iceberg.NewReader(client, budget, l.deleteFormat)
 	return l
 }

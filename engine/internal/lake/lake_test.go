@@ -8,6 +8,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/lakebook/lakebook/engine/internal/cache/pin"
 	"github.com/lakebook/lakebook/engine/internal/format"
 	"github.com/lakebook/lakebook/engine/internal/format/parquet/parquettest"
 	"github.com/lakebook/lakebook/engine/internal/mem"
@@ -28,7 +29,7 @@ type fixture struct {
 
 func newFixture(t *testing.T) *fixture {
 	server, endpoint := objstoretest.Start(t, s3server.Options{})
-	return &fixture{t, New(objstoretest.Client(t, objstore.Options{}, endpoint), mem.NewBudget(1<<30)), server}
+	return &fixture{t, New(objstoretest.Client(t, objstore.Options{}, endpoint), mem.NewBudget(1<<30), pin.Open(t.TempDir())), server}
 }
 
 func (f *fixture) check(err error) {

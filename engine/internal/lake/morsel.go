@@ -66,7 +66,8 @@ type chunk struct {
 
 // planFile opens a file, prunes its splits and divides what is left into morsels.
 func (s *scan) planFile(index int) ([]*morsel, error) {
-	t, file := s.table, &s.files[index]
+	t := s.table
+	file, pinned := s.onDisk(&s.files[index])
 	f := &scannedFile{fileIndex: index, columns: s.Columns, useCache: !s.Settings.NoCache && t.rejectLimit == 0 && t.OnReject == nil}
 	var in format.Input = directInput{s.ctx, file}
 	whole := s.wholeInput(file)
@@ -86,6 +87,10 @@ func (s *scan) planFile(index int) ([]*morsel, error) {
 	splits, err := s.pruneSplits(f, in, whole != nil)
 	if err == nil && len(splits) > 0 && file.Deletes != nil {
 		err = f.loadDeletes(s.ctx)
+	}
+	if err == nil && len(splits) > 0 && pinned != nil { // Now, so that no worker waits for it.
+		s.Counters.PinnedFiles.Add(1)
+		err = pinned.Confirm(s.ctx)
 	}
 	if err != nil {
 		return nil, t.damaged(file, err)

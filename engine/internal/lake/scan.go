@@ -4,6 +4,7 @@ import (
 	"context"
 	"sync"
 
+	"github.com/lakebook/lakebook/engine/internal/cache/pin"
 	"github.com/lakebook/lakebook/engine/internal/format"
 	"github.com/lakebook/lakebook/engine/internal/objstore"
 	"github.com/lakebook/lakebook/engine/internal/source"
@@ -21,6 +22,7 @@ const (
 type scan struct {
 	source.Request
 	table    *Table
+	pins     *pin.Table // Nil if there is no cache on disk to use.
 	ctx      context.Context
 	cancel   context.CancelFunc
 	format   format.Format
@@ -49,7 +51,8 @@ type openedFile struct {
 
 // Scan lists the table's files, unless the statement has already, and starts to read them.
 func (t *Table) Scan(ctx context.Context, request source.Request) (source.Scan, error) {
-	s := &scan{Request: request, table: t, rejected: rejections{table: t}, opened: map[int]openedFile{}}
+	s := &scan{Request: request, table: t, pins: t.pinsFor(request), rejected: rejections{table: t}, opened: map[int]openedFile{}}
+	t.lake.countScan(t.def)
 	if request.Settings.NoPruning {
 		s.Filter = source.Filter{}
 	}
@@ -78,7 +81,7 @@ func (s *scan) take(listing Listing) {
 	s.Counters.Total.Add(totalSize(listing.Files[len(s.files):]))
 	if s.files, s.isHead = listing.Files, listing.IsHead; !s.isHead {
 		s.Counters.FilesTotal.Add(int64(len(s.files) + listing.OtherFiles))
-		s.Counters.PartitionsTotal.Add(int64(partitions + listing.OtherPartitions))
+		s.Counters.PartitionsTotal.Add(int64(listing.allPartitions(partitions)))
 	}
 	s.readAhead()
 }

@@ -92,7 +92,7 @@ func (s *snapshotFiles) Files(ctx context.Context, filter source.Filter) (Listin
 	if err != nil {
 		return Listing{}, err
 	}
-	listing := Listing{OtherFiles: found.OtherFiles, OtherPartitions: found.OtherPartitions}
+	listing := Listing{OtherFiles: found.OtherFiles, OtherPartitions: found.OtherPartitions, IsUncounted: found.IsUncounted}
 	dropped := map[string]bool{}
 	for _, data := range found.Files {
 		file, err := s.describe(data)

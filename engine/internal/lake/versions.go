@@ -3,7 +3,6 @@ package lake
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/lakebook/lakebook/engine/internal/objstore"
 )
@@ -29,7 +28,8 @@ func (v versions) find(ctx context.Context, files []File) error {
 	}
 	if len(unknown) >= filesPerListing && unknown[0].Store.Remote() {
 		v.list(ctx, unknown)
-		unknown = slices.DeleteFunc(unknown, isKnown)
+		// One is still asked for by name, which shows that the files may be read as well as listed.
+		unknown = append(unknown[:1], slices.DeleteFunc(unknown[1:], isKnown)...)
 	}
 	found := make([]objstore.Object, len(unknown))
 	err := inParallel(ctx, len(unknown), func(ctx context.Context, i int) (err error) {
@@ -55,12 +55,8 @@ func (v versions) list(ctx context.Context, files []*File) {
 	for _, file := range files {
 		first, last = min(first, file.Key), max(last, file.Key)
 	}
-	prefix := first
-	for !strings.HasPrefix(last, prefix) {
-		prefix = prefix[:strings.LastIndexByte(prefix[:len(prefix)-1], '/')+1]
-	}
 	pages := len(files) / filesPerListing
-	for page, err := range store.List(ctx, objstore.Listing{Prefix: prefix}) {
+	for page, err := range store.List(ctx, objstore.Listing{Prefix: commonFolder(first, last)}) {
 		for _, object := range page.Objects {
 			v[objectName{store.ID(), object.Key}] = object
 		}

@@ -41,5 +41,6 @@ type Counters struct {
 	Bytes, Requests             atomic.Int64
 	Received                    atomic.Int64 // Bytes from another engine.
 	CacheHits, CacheMisses      atomic.Int64 // Column chunks.
+	PinnedFiles                 atomic.Int64 // Of those read, how many are in the cache on disk.
 	Done, Total                 atomic.Int64 // Progress, in any one unit.
 }

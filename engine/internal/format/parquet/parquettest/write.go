@@ -5,6 +5,7 @@ package parquettest
 import (
 	"bytes"
 	"cmp"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -13,15 +14,16 @@ import (
 	"github.com/apache/arrow/go/v17/parquet/schema"
 )
 
-// Column is a nullable column. Its values are nil, or all bool, int32, int64, float64 or string.
+// Column is a nullable column. Its values are nil, or all bool, int32, int or int64, float64 or string.
 type Column struct {
-	Name   string
-	Values []any
+	Name    string
+	Values  []any
+	FieldID int // 0 for none.
 }
 
 // Fill returns a column whose i-th value is value(i).
 func Fill(name string, rows int, value func(i int) any) Column {
-	c := Column{name, make([]any, rows)}
+	c := Column{Name: name, Values: make([]any, rows)}
 	for i := range c.Values {
 		c.Values[i] = value(i)
 	}
@@ -69,17 +71,18 @@ func Write(t testing.TB, layout Layout, columns ...Column) []byte {
 
 func (c Column) node() schema.Node {
 	const optional = parquet.Repetition(1)
+	id := int32(cmp.Or(c.FieldID, -1))
 	switch c.Values[max(0, slices.IndexFunc(c.Values, func(v any) bool { return v != nil }))].(type) {
 	case bool:
-		return schema.NewBooleanNode(c.Name, optional, -1)
+		return schema.NewBooleanNode(c.Name, optional, id)
 	case int32:
-		return schema.NewInt32Node(c.Name, optional, -1)
+		return schema.NewInt32Node(c.Name, optional, id)
 	case float64:
-		return schema.NewFloat64Node(c.Name, optional, -1)
+		return schema.NewFloat64Node(c.Name, optional, id)
 	case string:
-		return schema.NewByteArrayNode(c.Name, optional, -1)
+		return schema.NewByteArrayNode(c.Name, optional, id)
 	}
-	return schema.NewInt64Node(c.Name, optional, -1)
+	return schema.NewInt64Node(c.Name, optional, id)
 }
 
 func writeChunk(chunk file.ColumnChunkWriter, values []any) error {
@@ -93,7 +96,7 @@ func writeChunk(chunk file.ColumnChunkWriter, values []any) error {
 	case *file.ByteArrayColumnChunkWriter:
 		return write(w.WriteBatch, values, func(v any) parquet.ByteArray { return []byte(v.(string)) })
 	}
-	return write(chunk.(*file.Int64ColumnChunkWriter).WriteBatch, values, func(v any) int64 { return v.(int64) })
+	return write(chunk.(*file.Int64ColumnChunkWriter).WriteBatch, values, func(v any) int64 { return reflect.ValueOf(v).Int() })
 }
 
 func write[T any](batch func([]T, []int16, []int16) (int64, error), values []any, as func(any) T) error {
