@@ -28,7 +28,7 @@ func (s *Session) Export(ctx context.Context, query string, to Files) (*Result, 
 			if !isFile && !target.HasWildcard() {
 				target.Key = target.Root()
 			}
-			summary, err := st.Env.Export(st.ctx, query, target, options)
+			summary, err := st.Export(st.ctx, query, target, options)
 			st.result.Rows, st.result.Message = summary.Rows, summary.String()
 			return err
 		})

@@ -31,6 +31,11 @@ func (c *Comparer) Select(buffer vector.Selection, a, b *vector.Vector, want Out
 	scale := max(a.Scale, b.Scale)
 	if x, y := a.AtScale(scale, &c.left), b.AtScale(scale, &c.right); x != nil && y != nil {
 		n = simd.SelectOrdered(sel, x.Ints, y.Ints, uint8(want))
+	} else if a.Form == vector.Texts && (want == Equal || want == Below|Above) {
+		for i, span := range a.Spans {
+			sel[n] = uint16(i)
+			n += mem.Bit(SameText(a.Bytes, span, b.Bytes, b.Spans[i]) == (want == Equal))
+		}
 	} else if a.Form == vector.Floats {
 		n = compareFloats(sel, a.Floats, b.Floats, want)
 	} else {

@@ -122,19 +122,20 @@ func power(base uint64, exponent int) uint64 {
 func digestTexts(words []uint64, spans []vector.Span, bytes []byte) {
 	words = words[:len(spans)]
 	for i, span := range spans {
-		var head, tail uint64
-		switch text := span.Of(bytes); {
-		case len(text) > 16:
-			words[i] = xxh3.Hash(text)
+		from, length := span.Offset(), span.Len()
+		if length > 16 {
+			words[i] = xxh3.Hash(span.Of(bytes))
 			continue
-		case len(text) >= 8:
-			head, tail = binary.LittleEndian.Uint64(text), binary.LittleEndian.Uint64(text[len(text)-8:])
-		case len(text) >= 4:
-			head, tail = uint64(binary.LittleEndian.Uint32(text)), uint64(binary.LittleEndian.Uint32(text[len(text)-4:]))
-		case len(text) > 0:
-			head = uint64(text[0]) | uint64(text[len(text)/2])<<8 | uint64(text[len(text)-1])<<16
 		}
+		var padded [16]byte
+		text := padded[:]
+		if from+16 <= len(bytes) {
+			text = bytes[from : from+16]
+		} else {
+			copy(text, span.Of(bytes))
+		}
+		head, tail := binary.LittleEndian.Uint64(text)&compute.LowBytes(length), binary.LittleEndian.Uint64(text[8:])&compute.LowBytes(length-8)
 		hi, lo := bits.Mul64(head^mixA, tail^mixB)
-		words[i] = hi ^ lo + uint64(span.Len())
+		words[i] = hi ^ lo + uint64(length)
 	}
 }

@@ -3,77 +3,57 @@ package hashtab
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/lakebook/lakebook/engine/internal/compute"
 	"github.com/lakebook/lakebook/engine/internal/config"
 	"github.com/lakebook/lakebook/engine/internal/mem"
+	"github.com/lakebook/lakebook/engine/internal/parallel"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 )
 
 // Missing is the number of a key that an Index does not hold.
 const Missing = math.MaxUint32 - 2
 
-// presizedKeys bounds the guess that every row has a key of its own.
-const presizedKeys = 1 << 21
-
 // Index is the distinct keys of a join's build side. It is immutable, and each worker
 // searches it through its own Finder.
 type Index struct {
-	set        *rankSet // If nil, the table holds the keys.
-	table      *Table
+	set        *rankSet // If nil, the slots hold the keys.
+	slots      *rowSlots
+	distinct   int
 	nullsMatch []bool
 	useMemo    bool
 }
 
-// NewIndex indexes the rows of a flat batch of any length, and returns the number of each
-// row's key. A key with a NULL in a column whose NULLs do not match is Missing.
-func NewIndex(ctx context.Context, keys *vector.Batch, nullsMatch []bool, settings config.Settings) (*Index, []uint32, error) {
+// NewIndex indexes the rows of a flat batch of any length, which it keeps. It returns the
+// number of each row's key, which is below the number of rows. A key with a NULL in a column
+// whose NULLs do not match is Missing.
+func NewIndex(ctx context.Context, keys *vector.Batch, nullsMatch []bool, settings config.Settings) (_ *Index, _ []uint32, err error) {
 	x := &Index{nullsMatch: nullsMatch, useMemo: !settings.NoFastPaths}
 	if len(nullsMatch) == 1 && !nullsMatch[0] && !settings.NoFastPaths {
 		x.set = newRankSet(keys.Columns[0])
 	}
-	if x.set == nil {
-		x.table = New(len(nullsMatch), settings)
-		x.table.slots.reserve(min(keys.Rows, presizedKeys))
+	ids, workers := mem.Make[uint32](keys.Rows, keys.Rows), parallel.WorkersFor(keys.Rows/2, settings.WorkerCount())
+	if x.set != nil {
+		x.distinct = x.set.members
+		finders := slices.Repeat([]Finder{{index: x}}, workers)
+		return x, ids, eachPart(ctx, keys, workers, func(worker, from int, part *vector.Batch) {
+			copy(ids[from:], finders[worker].numberAll(part.Columns, part.Rows))
+		})
 	}
-	ids := make([]uint32, keys.Rows)
-	part, finder := vector.NewBatch(len(nullsMatch)), x.NewFinder()
-	for from := 0; from < keys.Rows; from += config.MaxBatchRows {
-		if err := ctx.Err(); err != nil {
-			return nil, nil, err
-		}
-		part.View(keys, from, min(keys.Rows, from+config.MaxBatchRows))
-		if x.set != nil {
-			copy(ids[from:], finder.numberAll(part.Columns, part.Rows))
-			continue
-		}
-		copy(ids[from:], x.table.assignHashed(part.Columns, finder.hasher.Hash(part.Columns, part.Rows)))
-		for k, key := range part.Columns {
-			for row, null := range key.Nulls {
-				if null && !nullsMatch[k] {
-					ids[from+row] = Missing
-				}
+	for k, key := range keys.Columns {
+		for row, null := range key.Nulls {
+			if null && !nullsMatch[k] {
+				ids[row] = Missing
 			}
 		}
 	}
-	return x, ids, nil
+	x.slots, x.distinct, err = newRowSlots(ctx, keys, ids, workers)
+	return x, ids, err
 }
 
-// Len returns a bound on the keys' numbers.
-func (x *Index) Len() int {
-	if x.set != nil {
-		return x.set.members
-	}
-	return x.table.Len()
-}
-
-// Size returns the bytes held.
-func (x *Index) Size() int64 {
-	if x.set != nil {
-		return mem.SizeOf(x.set.words)
-	}
-	return x.table.Size()
-}
+// Len returns the number of distinct keys.
+func (x *Index) Len() int { return x.distinct }
 
 // Finder searches an Index for one worker.
 type Finder struct {
@@ -140,21 +120,21 @@ func (f *Finder) findFlat(keys []*vector.Vector, rows int) {
 			candidates = compute.DropNulls(candidates, key)
 		}
 	}
-	t, hashes := f.index.table, f.hasher.Hash(keys, rows)
-	f.touched += t.slots.warm(hashes)
-	ids, n, words, shift := mem.Resize(f.ids, rows), 0, t.slots.words, t.slots.shift&63
+	s, hashes := f.index.slots, f.hasher.Hash(keys, rows)
+	f.touched += warm(s.words, s.shift, hashes)
+	ids, n, words, shift := mem.Resize(f.ids, rows), 0, s.words, s.shift&63
 	for _, row := range candidates {
-		word := words[seek(words, hashes[row]>>shift, hashes[row])]
+		word := words[s.seek(hashes[row]>>shift, hashes[row])]
 		candidates[n], ids[n] = row, uint32(word)-1
 		n += mem.Bit(word != 0)
 	}
 	f.rows, f.ids = candidates[:n], ids[:n]
-	if n == 0 || f.check.allMatch(keys, f.rows, t.Keys.Columns, f.ids) {
+	if n == 0 || f.check.allMatch(keys, f.rows, s.keys.Columns, f.ids) {
 		return
 	}
 	n = 0
 	for _, row := range f.rows {
-		word := words[t.seekKey(keys, int(row), hashes[row])]
+		word := words[s.seekKey(keys, int(row), hashes[row])]
 		f.rows[n], f.ids[n] = row, uint32(word)-1
 		n += mem.Bit(word != 0)
 	}

@@ -31,7 +31,7 @@ func (s *slotArray) reserve(more int) {
 	s.words, s.shift = mem.Make[uint64](1<<size, 1<<size), uint(64-size)
 	for from := 0; from < len(old); from += config.MaxBatchRows {
 		part := old[from:min(len(old), from+config.MaxBatchRows)]
-		s.touched += s.warm(part)
+		s.touched += warm(s.words, s.shift, part)
 		for i, hash := range part {
 			at := hash >> s.shift
 			for s.words[at] != 0 {
@@ -44,10 +44,10 @@ func (s *slotArray) reserve(more int) {
 }
 
 // warm loads each hash's first slot. The loads are independent, so their misses overlap.
-func (s *slotArray) warm(hashes []uint64) (sum uint64) {
-	if words, shift := s.words, s.shift&63; len(words) > cachedSlots {
+func warm(words []uint64, shift uint, hashes []uint64) (sum uint64) {
+	if len(words) > cachedSlots {
 		for _, hash := range hashes {
-			sum += words[hash>>shift]
+			sum += words[hash>>(shift&63)]
 		}
 	}
 	return sum
@@ -85,7 +85,7 @@ func (t *Table) assignHashed(keys []*vector.Vector, hashes []uint64) []uint32 {
 	}
 	s, before := &t.slots, t.Len()
 	s.reserve(len(hashes))
-	s.touched += s.warm(hashes)
+	s.touched += warm(s.words, s.shift, hashes)
 	ids, words, shift := t.ids[:len(hashes)], s.words, s.shift&63
 	next, fresh := uint64(before), t.fresh[:0]
 	for i, hash := range hashes {

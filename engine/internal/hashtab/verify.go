@@ -21,22 +21,37 @@ func (v *verifier) allMatch(keys []*vector.Vector, rows vector.Selection, known 
 }
 
 func columnsMatch(key *vector.Vector, rows vector.Selection, stored *vector.Vector) bool {
-	plain := !compute.AnyNull(key) && !compute.AnyNull(stored) && key.Form == stored.Form && key.Scale == stored.Scale
-	switch {
-	case plain && key.Form == vector.Ints:
-		var differences int64
-		for i, n := range stored.Ints[:len(rows)] {
-			differences |= n ^ key.Ints[rows[i]]
-		}
-		return differences == 0
-	case plain && key.Form == vector.Texts:
-		for i, row := range rows {
-			if mem.String(key.Text(int(row))) != mem.String(stored.Text(i)) {
-				return false
-			}
-		}
-		return true
+	if key.Form != stored.Form || key.Scale != stored.Scale || key.Form == vector.Decimals {
+		return rowsMatch(key, rows, stored)
 	}
+	// Values that are the same bits match, if their NULL flags do. Others may match too.
+	differences := 0
+	switch key.Form {
+	case vector.Ints:
+		differences = countDifferences(key.Ints, rows, stored.Ints)
+	case vector.Floats:
+		differences = countDifferences(mem.Cast[int64](key.Floats), rows, mem.Cast[int64](stored.Floats))
+	default:
+		for i, span := range stored.Spans[:len(rows)] {
+			differences += mem.Bit(!compute.SameText(key.Bytes, key.Spans[rows[i]], stored.Bytes, span))
+		}
+	}
+	if key.HasNulls() && stored.HasNulls() {
+		differences += countDifferences(key.Nulls, rows, stored.Nulls)
+	} else if compute.AnyNull(key) || compute.AnyNull(stored) {
+		differences++
+	}
+	return differences == 0 || rowsMatch(key, rows, stored)
+}
+
+func countDifferences[T comparable](values []T, rows vector.Selection, others []T) (n int) {
+	for i, other := range others[:len(rows)] {
+		n += mem.Bit(values[rows[i]] != other)
+	}
+	return n
+}
+
+func rowsMatch(key *vector.Vector, rows vector.Selection, stored *vector.Vector) bool {
 	for i, row := range rows {
 		if vector.Compare(key, int(row), stored, i) != 0 {
 			return false

@@ -40,6 +40,7 @@ func rewrites() []rewrite {
 		{name: "drop unseen sorts", apply: dropSorts},
 		{name: "compare with extremes", apply: compareWithExtremes},
 		{name: "prune columns", apply: pruneColumns},
+		{name: "join whole partitions", apply: joinWholePartitions},
 		{name: "push limits", apply: pushLimits},
 		{name: "aggregate below grouping sets", apply: aggregateBelowExpand},
 		{name: "order joins", apply: orderJoins},

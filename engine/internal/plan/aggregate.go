@@ -47,6 +47,14 @@ type Window struct {
 	Top int64
 }
 
+// SeesWholePartition reports whether a frame is the same for every row: all of its partition.
+func (w *Window) SeesWholePartition(f Frame) bool {
+	reaches := func(b FrameBound) bool {
+		return b.Kind == Unbounded || b.Kind == CurrentRow && f.Unit != Rows && len(w.Order) == 0
+	}
+	return reaches(f.Start) && reaches(f.End)
+}
+
 // WindowCall is an aggregate over a frame, or one of ROW_NUMBER, RANK, DENSE_RANK,
 // PERCENT_RANK, CUME_DIST, NTILE, LAG, LEAD, FIRST_VALUE, LAST_VALUE, NTH_VALUE and
 // RATIO_TO_REPORT, with the arguments that SQL gives them.

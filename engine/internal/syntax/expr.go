@@ -205,7 +205,7 @@ func (p *parser) primary() Expr {
 	if e := p.keywordExpr(); e != nil {
 		return e
 	}
-	if !t.isName() && !(t.Kind == WordToken && p.peek(1).is(".")) {
+	if !t.isName() && (t.Kind != WordToken || !p.peek(1).is(".")) {
 		p.unexpected(missingExpression, "missing expression")
 		return &Literal{}
 	}

@@ -16,15 +16,15 @@ func (v *Vector) Append(src *Vector) {
 	}
 	start, n := v.Len(), src.Len()
 	v.adopt(src)
-	switch {
-	case v.Form == Texts:
+	switch v.Form {
+	case Texts:
 		v.Spans = mem.Extend(v.Spans, n)
 		copy(v.Spans[start:], src.Spans)
 		v.ownTexts(v.Spans[start:], src.Bytes)
-	case v.Form == Floats:
+	case Floats:
 		v.Floats = mem.Extend(v.Floats, n)
 		copy(v.Floats[start:], src.Floats)
-	case v.Form == Ints:
+	case Ints:
 		v.Ints = mem.Extend(v.Ints, n)
 		copy(v.Ints[start:], src.Ints)
 		v.alignTail(start, src.Scale)
@@ -61,15 +61,15 @@ func (v *Vector) appendCoded(src *Vector) {
 func AppendRows[P Position](v, src *Vector, rows []P) {
 	start, n := v.Len(), len(rows)
 	v.adopt(src)
-	switch {
-	case v.Form == Texts:
+	switch v.Form {
+	case Texts:
 		v.Spans = mem.Extend(v.Spans, n)
 		Pick(v.Spans[start:], src.Spans, rows)
 		v.ownTexts(v.Spans[start:], src.Bytes)
-	case v.Form == Floats:
+	case Floats:
 		v.Floats = mem.Extend(v.Floats, n)
 		Pick(v.Floats[start:], src.Floats, rows)
-	case v.Form == Ints:
+	case Ints:
 		v.Ints = mem.Extend(v.Ints, n)
 		Pick(v.Ints[start:], src.Ints, rows)
 		v.alignTail(start, src.Scale)

@@ -119,6 +119,8 @@ func (p *Prober) searchTable() error {
 	case p.asksOnlyExistence():
 		p.mark(rows)
 		return nil
+	case t.byKey == nil:
+		return p.consider(pairs{rows, ids})
 	case t.starts == nil:
 		p.candidates.right = mem.Resize(p.candidates.right, len(ids))
 		vector.Pick(p.candidates.right, t.byKey, ids)

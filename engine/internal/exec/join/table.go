@@ -21,8 +21,8 @@ type table struct {
 	rows   *vector.Batch // For an outer join, each column has one more: a NULL.
 	keys   *vector.Batch
 	index  *hashtab.Index // Nil if there are no keys; all rows then have key 0.
-	byKey  []uint32
-	starts []uint32 // Of each key's rows in byKey; nil if each has just one.
+	byKey  []uint32       // Nil if each key's number is its one row.
+	starts []uint32       // Of each key's rows in byKey; nil if each has just one.
 }
 
 // Build indexes the right side's rows, which are the join's from now on.
@@ -60,14 +60,23 @@ func (j *Join) Build(rows *vector.Batch) (err error) {
 }
 
 // list sorts the rows by their keys' numbers.
-func (t *table) list(ids []uint32, keys int) {
-	t.byKey = make([]uint32, len(ids))
-	if keys == len(ids) && !slices.Contains(ids, hashtab.Missing) {
+func (t *table) list(ids []uint32, distinct int) {
+	inOrder, highest := true, uint32(0)
+	for row, id := range ids {
+		if inOrder = inOrder && id == uint32(row); id != hashtab.Missing {
+			highest = max(highest, id)
+		}
+	}
+	if inOrder && len(t.keys.Columns) > 0 {
+		return
+	}
+	if t.byKey = make([]uint32, len(ids)); distinct == len(ids) {
 		for row, id := range ids {
 			t.byKey[id] = uint32(row)
 		}
 		return
 	}
+	keys := int(highest) + 1
 	counts := make([]uint32, keys+2)
 	for _, id := range ids {
 		if id != hashtab.Missing {

@@ -10,11 +10,11 @@ import (
 func (w *Window) aggregate(call plan.WindowCall) function {
 	formula, ok := agg.FormulaOf(call.AggregateCall)
 	switch simple := ok && call.Keep == plan.KeepAll && !agg.IsDistinct(call.AggregateCall); {
-	case simple && w.isWhole(call.Frame):
+	case simple && w.node.SeesWholePartition(call.Frame):
 		return spread(w.overFrames(formula, partitionFrames))
 	case simple:
 		return w.overFrames(formula, w.framer(call.Frame))
-	case w.isWhole(call.Frame):
+	case w.node.SeesWholePartition(call.Frame):
 		return spread(w.ordered(call))
 	}
 	return func(*slice, *vector.Vector) (*vector.Vector, error) {

@@ -45,13 +45,6 @@ func (a argument) count(s *slice, position, least int) (int, error) {
 	return count(v, row, least)
 }
 
-func (w *Window) isWhole(f plan.Frame) bool {
-	reaches := func(b plan.FrameBound) bool {
-		return b.Kind == plan.Unbounded || b.Kind == plan.CurrentRow && f.Unit != plan.Rows && len(w.node.Order) == 0
-	}
-	return reaches(f.Start) && reaches(f.End)
-}
-
 // framer returns a function that finds every row's frame.
 func (w *Window) framer(f plan.Frame) func(*slice) (frames, error) {
 	var edges [2]edge

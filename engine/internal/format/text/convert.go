@@ -183,15 +183,15 @@ func (s *Settings) plainNumber(dst, text []byte) ([]byte, bool) {
 	text = bytes.TrimSpace(text)
 	pointSeen := false
 	for i, c := range text {
-		switch {
-		case c == s.point:
+		switch c {
+		case s.point:
 			dst, pointSeen = append(dst, '.'), true
-		case c == s.group:
+		case s.group:
 			digits := len(text[i+1:]) - len(bytes.TrimLeft(text[i+1:], "0123456789"))
 			if pointSeen || i == 0 || digits != 3 {
 				return dst, false
 			}
-		case c == '.':
+		case '.':
 			return dst, false
 		default:
 			dst = append(dst, c)
