@@ -35,11 +35,12 @@ type Table struct {
 	sampler uniqueness
 	repeats bool // Some key may have two numbers.
 
-	hasher Hasher
-	flat   flattener
-	check  verifier
-	ids    []uint32
-	fresh  vector.Selection
+	hasher  Hasher
+	flat    flattener
+	sharers []vector.Sharer
+	check   verifier
+	ids     []uint32
+	fresh   vector.Selection
 }
 
 // New returns an empty table for keys of some columns.
@@ -88,8 +89,9 @@ func (t *Table) addKeys(keys []*vector.Vector) {
 	if len(t.fresh) == 0 {
 		return
 	}
+	t.sharers = mem.ZeroExtend(t.sharers, len(keys))
 	for i, column := range t.Keys.Columns {
-		vector.AppendRows(column, keys[i], t.fresh)
+		t.sharers[i].Append(column, keys[i], t.flat.dicts[i], t.fresh)
 	}
 	t.Keys.Rows += len(t.fresh)
 }
@@ -98,14 +100,16 @@ func (t *Table) addKeys(keys []*vector.Vector) {
 type flattener struct {
 	scratch []vector.Vector
 	columns []*vector.Vector
+	dicts   []*vector.Vector // Nil for a column that was flat.
 }
 
 func (f *flattener) of(keys []*vector.Vector) []*vector.Vector {
 	if f.scratch == nil {
 		f.scratch, f.columns = make([]vector.Vector, len(keys)), make([]*vector.Vector, len(keys))
+		f.dicts = make([]*vector.Vector, len(keys))
 	}
 	for i, key := range keys {
-		f.columns[i] = key.Flat(&f.scratch[i])
+		f.columns[i], f.dicts[i] = key.Flat(&f.scratch[i]), key.Dict
 	}
 	return f.columns
 }

@@ -86,6 +86,33 @@ func AppendRows[P Position](v, src *Vector, rows []P) {
 	}
 }
 
+// Sharer appends to one vector so that texts from a small dictionary share a single copy of its
+// bytes, which then stays in cache however the rows are visited. The zero value is ready for use.
+type Sharer struct {
+	dict  *Vector
+	shift Span
+}
+
+// Append is AppendRows, for a src that was looked up in dict, if that is not nil.
+func (s *Sharer) Append(v, src, dict *Vector, rows Selection) {
+	const smallDictionary = 1 << 10
+	if dict == nil || dict.Form != Texts || len(dict.Bytes) > smallDictionary {
+		AppendRows(v, src, rows)
+		return
+	}
+	if s.dict != dict {
+		s.dict, s.shift, v.Bytes = dict, NewSpan(len(v.Bytes), 0), append(v.Bytes, dict.Bytes...)
+	}
+	start := v.Len()
+	v.Form, v.Spans = Texts, mem.Extend(v.Spans, len(rows))
+	for i, row := range rows {
+		v.Spans[start+i] = src.Spans[row] + s.shift
+	}
+	if v.extendNulls(); src.HasNulls() {
+		Pick(v.NullFlags()[start:], src.Nulls, rows)
+	}
+}
+
 // adopt puts v in a form that can hold the values of src.
 func (v *Vector) adopt(src *Vector) {
 	switch {
