@@ -1,12 +1,6 @@
 package exec
 
-import (
-	"github.com/lakebook/lakebook/engine/internal/plan"
-	"github.com/lakebook/lakebook/engine/sqlerr"
-)
-
-// maxRounds bounds a recursion, so that one with no end fails instead of running for ever.
-const maxRounds = 2_000_000
+import "github.com/lakebook/lakebook/engine/internal/plan"
 
 func (x *execution) sharedScan(n *plan.SharedScan, want []*plan.Column, to consumer) error {
 	rows := x.shared[n.Shared]
@@ -25,11 +19,9 @@ func (x *execution) recursive(n *plan.Recursive, want []*plan.Column, to consume
 	perRound := sharedReaders(n)
 	round, err := x.collect(n.Anchor.Plan, plan.AsExprs(n.Anchor.Columns))
 	defer func() { round.close() }()
-	for rounds := 0; err == nil && round.rows > 0; rounds++ {
-		if rounds == maxRounds {
-			const cycleDetected sqlerr.Code = 32044
-			return sqlerr.New(cycleDetected, "the recursion has not ended after %d rounds", maxRounds).
-				WithHint("Look for a cycle in the data, or add a condition that ends the recursion.")
+	for watch := (cycleWatch{step: n.Step.Plan}); err == nil && round.rows > 0; {
+		if err := watch.next(round); err != nil {
+			return err
 		}
 		if err := x.replay(round, n.Columns, want, to); err != nil {
 			return err

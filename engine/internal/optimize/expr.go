@@ -82,12 +82,13 @@ func contains(exprs []plan.Expr, e plan.Expr) bool {
 }
 
 // conjoin returns a list of conjuncts with those of more predicates, leaving out any that
-// add nothing.
+// add nothing. A repeat is harmless, so only the start of a long list is searched for one.
 func conjoin(conjuncts []plan.Expr, predicates ...plan.Expr) []plan.Expr {
+	const mostSearched = 32
 	conjuncts = slices.Clip(conjuncts)
 	for _, predicate := range predicates {
 		for _, term := range plan.Conjuncts(predicate) {
-			if !isTrue(term) && !contains(conjuncts, term) {
+			if !isTrue(term) && !contains(conjuncts[:min(len(conjuncts), mostSearched)], term) {
 				conjuncts = append(conjuncts, term)
 			}
 		}

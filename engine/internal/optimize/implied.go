@@ -35,19 +35,21 @@ func weaken(e plan.Expr, columns []*plan.Column) plan.Expr {
 // carriedOver returns what a join's equalities imply about the target columns, given what is
 // known of its other side and what is about to be tested there: a.x = b.x AND a.x < 5 implies b.x < 5.
 func carriedOver(on []plan.Expr, side plan.Node, pending []plan.Expr, target []*plan.Column) (carried []plan.Expr) {
+	const mostCarried, mostSteps = 16, 24 // Or each of many joins would search and copy from all the others.
 	for _, conjunct := range on {
 		for _, sides := range equatedSides(conjunct) {
 			from, isColumn := sides[0].(*plan.Column)
 			to, _ := sides[1].(*plan.Column)
 			if isColumn && slices.Contains(target, to) && offers(side, from) {
-				carried = append(carried, boundsAs(to, from, pending)...)
-				for n := side; n != nil; n, from = sourceOf(n, from) {
-					carried = append(carried, boundsAs(to, from, ownPredicates(n))...)
+				carried = conjoin(carried, boundsAs(to, from, pending)...)
+				for n, steps := side, 0; n != nil && len(carried) < mostCarried && steps < mostSteps; steps++ {
+					carried = conjoin(carried, boundsAs(to, from, ownPredicates(n))...)
+					n, from = sourceOf(n, from)
 				}
 			}
 		}
 	}
-	return carried
+	return carried[:min(len(carried), mostCarried)]
 }
 
 // boundsAs returns the conjuncts that bound a column by constants, restated for an equal one.

@@ -2,6 +2,10 @@ package optimize
 
 import "github.com/lakebook/lakebook/engine/internal/plan"
 
+// deepestInlined cuts a long chain of WITH queries into pieces, since planning takes more than
+// linear time in a plan's depth.
+const deepestInlined = 64
+
 // inlineShared puts a WITH query in the place of its readers, where predicates and pruning
 // can reach it: if it has just one, or if scanning again is cheaper than keeping its rows.
 // A query with a volatile function is never copied, since all readers must see the same rows.
@@ -23,7 +27,7 @@ func inlineShared(o *optimizer) {
 	})
 	o.replaceNodes(func(n plan.Node) plan.Node {
 		scan, ok := n.(*plan.SharedScan)
-		if !ok || readers[scan.Shared] > 1 && !isCheapToRepeat(scan.Shared.Plan) {
+		if !ok || readers[scan.Shared] > 1 && !isCheapToRepeat(scan.Shared.Plan) || depthOf(scan.Shared.Plan) > deepestInlined {
 			return n
 		}
 		body := clone(scan.Shared.Branch)
@@ -34,6 +38,13 @@ func inlineShared(o *optimizer) {
 		return view
 	})
 	o.findPlans()
+}
+
+func depthOf(n plan.Node) (depth int) {
+	for _, input := range plan.Inputs(n) {
+		depth = max(depth, depthOf(*input))
+	}
+	return depth + 1
 }
 
 func isCheapToRepeat(root plan.Node) bool {

@@ -91,9 +91,9 @@ func inlineAll(conjuncts []plan.Expr, assignments []plan.Assignment) (inlined, r
 		case !ok:
 			refused = append(refused, conjunct)
 		case e == conjunct:
-			inlined = conjoin(inlined, e)
+			inlined = append(inlined, e)
 		default:
-			inlined = conjoin(inlined, simplify(e))
+			inlined = append(inlined, conjoin(nil, simplify(e))...)
 		}
 	}
 	return inlined, refused

@@ -42,16 +42,22 @@ func (n *Recursive) Output() []*Column { return n.Columns }
 func (n *WorkTable) Output() []*Column { return n.Columns }
 
 // Output implements Node.
-func (n *Join) Output() []*Column {
-	switch n.Kind {
-	case Semi, Anti:
-		return n.Left.Output()
-	case RightSemi, RightAnti:
-		return n.Right.Output()
-	case Mark:
-		return append(slices.Clip(n.Left.Output()), n.Mark)
+func (n *Join) Output() []*Column { return slices.Clip(appendOutput(nil, n)) }
+
+// appendOutput copies each column once, however many joins it passes through.
+func appendOutput(columns []*Column, n Node) []*Column {
+	j, ok := n.(*Join)
+	switch {
+	case !ok:
+		return append(columns, n.Output()...)
+	case j.Kind == Semi || j.Kind == Anti:
+		return appendOutput(columns, j.Left)
+	case j.Kind == RightSemi || j.Kind == RightAnti:
+		return appendOutput(columns, j.Right)
+	case j.Kind == Mark:
+		return append(appendOutput(columns, j.Left), j.Mark)
 	}
-	return slices.Concat(n.Left.Output(), n.Right.Output())
+	return appendOutput(appendOutput(columns, j.Left), j.Right)
 }
 
 // Output implements Node.

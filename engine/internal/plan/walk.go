@@ -123,7 +123,14 @@ func Conjuncts(e Expr) []Expr {
 
 // Identical reports whether two expressions always have the same value.
 func Identical(a, b Expr) bool {
-	return a == b || sameOperator(a, b) && slices.EqualFunc(Operands(a), Operands(b), Identical)
+	if a == b || !sameOperator(a, b) {
+		return a == b
+	}
+	if a, ok := a.(*Compare); ok { // The commonest by far, and mostly told apart by a constant.
+		b := b.(*Compare)
+		return Identical(a.Right, b.Right) && Identical(a.Left, b.Left)
+	}
+	return slices.EqualFunc(Operands(a), Operands(b), Identical)
 }
 
 func sameOperator(a, b Expr) bool {
