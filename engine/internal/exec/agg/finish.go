@@ -81,6 +81,9 @@ func (r *result) mergeTallies(ctx context.Context) error {
 		merged.grow(r.groups)
 		for i, w := range workers {
 			for _, run := range runs[i] {
+				if err := ctx.Err(); err != nil {
+					return err
+				}
 				for from := 0; from < len(run.Numbers); from += config.MaxBatchRows {
 					merged.merge(run.Numbers[from:min(len(run.Numbers), from+config.MaxBatchRows)], w.tally.states[s], run.From+from)
 				}
@@ -123,6 +126,9 @@ func (r *result) measureDistinct(ctx context.Context, index int) error {
 	inputs, value := eval.Compile(d.inputs, []*plan.Column{d.value}, r.settings), vector.NewBatch(1)
 	var ids []uint32
 	for _, run := range runs {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		pairs := run.Table.Keys.Columns
 		for rows := range slices.Chunk(run.Firsts, config.MaxBatchRows) {
 			if ids = ids[:0]; r.keys > 0 {

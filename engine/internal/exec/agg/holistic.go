@@ -27,6 +27,9 @@ func (o *Ordered) list(s *sorted, groups int) (_ *vector.Vector, err error) {
 		}
 		start := len(out.Bytes)
 		for _, row := range s.group(g) {
+			if s.interrupted() {
+				return nil, s.ctx.Err()
+			}
 			text := mem.String(texts.Text(int(row)))
 			if texts.IsNull(int(row)) || seen[text] {
 				continue
@@ -60,7 +63,7 @@ func (o *Ordered) mode(s *sorted, groups int) *vector.Vector {
 	values, out := s.keys[0].Values, vector.New(o.call.Column.Typ.Kind)
 	for g := range groups {
 		best, most := 0, 0
-		for rows := withoutNulls(s.group(g), values); len(rows) > 0; {
+		for rows := withoutNulls(s.group(g), values); len(rows) > 0 && !s.interrupted(); {
 			n := leadingTies(s.keys, rows)
 			if n > most {
 				best, most = int(rows[0]), n

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lakebook/lakebook/engine/internal/config"
 	"github.com/lakebook/lakebook/engine/internal/exec/sort"
+	"github.com/lakebook/lakebook/engine/internal/parallel"
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 )
@@ -43,13 +44,24 @@ func NewOrdered(call plan.AggregateCall) *Ordered {
 
 // sorted is rows in order of group, and then of the call's order.
 type sorted struct {
+	ctx    context.Context
 	in     *vector.Batch
 	keys   []sort.Key // Within a group.
 	rows   []uint32
 	starts []int // Of each group in rows, and the end.
+
+	turns   int
+	stopped bool
 }
 
 func (s *sorted) group(g int) []uint32 { return s.rows[s.starts[g]:s.starts[g+1]] }
+
+// interrupted lets a loop ask for every row, and looks once in a step. The caller's work is then lost.
+func (s *sorted) interrupted() bool {
+	s.turns++
+	s.stopped = s.stopped || s.turns%parallel.StepRows == 0 && s.ctx.Err() != nil
+	return s.stopped
+}
 
 // Compute returns a value for each group, given each row's inputs and group number.
 func (o *Ordered) Compute(ctx context.Context, in *vector.Batch, numbers []int64, groups int, settings config.Settings) (*vector.Vector, error) {
@@ -71,7 +83,7 @@ func (o *Ordered) Compute(ctx context.Context, in *vector.Batch, numbers []int64
 	if err != nil {
 		return nil, err
 	}
-	s := &sorted{in: in, keys: keys[1:], rows: rows, starts: make([]int, groups+1)}
+	s := &sorted{ctx: ctx, in: in, keys: keys[1:], rows: rows, starts: make([]int, groups+1)}
 	for _, number := range numbers {
 		s.starts[number+1]++
 	}
@@ -82,9 +94,9 @@ func (o *Ordered) Compute(ctx context.Context, in *vector.Batch, numbers []int64
 	case name == "LISTAGG":
 		return o.list(s, groups)
 	case name == "STATS_MODE":
-		return o.mode(s, groups), nil
+		return o.mode(s, groups), ctx.Err()
 	case picksOne:
-		return p.ofSorted(s, groups), nil
+		return p.ofSorted(s, groups), ctx.Err()
 	}
 	return o.applyFormula(s, groups, settings)
 }
@@ -124,7 +136,7 @@ func (o *Ordered) applyFormula(s *sorted, groups int, settings config.Settings) 
 	all := make([]uint32, groups)
 	for g := range all {
 		all[g] = uint32(g)
-		for left := o.kept(s, g); len(left) > 0; {
+		for left := o.kept(s, g); len(left) > 0 && !s.interrupted(); {
 			rows, ids = append(rows, left[0]), append(ids, uint32(g))
 			if IsDistinct(o.call) {
 				left = left[leadingTies(s.keys, left):]
@@ -136,9 +148,15 @@ func (o *Ordered) applyFormula(s *sorted, groups int, settings config.Settings) 
 	t, part := o.layout.newTally(settings), vector.NewBatch(len(o.Inputs))
 	t.grow(groups)
 	for from := 0; from < len(rows); from += config.MaxBatchRows {
+		if err := s.ctx.Err(); err != nil {
+			return nil, err
+		}
 		to := min(len(rows), from+config.MaxBatchRows)
 		vector.GatherBatch(part, s.in, rows[from:to])
 		t.update(ids[from:to], part)
+	}
+	if s.stopped {
+		return nil, s.ctx.Err()
 	}
 	return new(finisher).finish(o.formula, t, o.measures, all)
 }

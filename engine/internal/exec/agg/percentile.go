@@ -70,7 +70,7 @@ func (p percentile) appendOf(out, values *vector.Vector, n int, at func(place in
 
 func (p percentile) ofSorted(s *sorted, groups int) *vector.Vector {
 	values, out := s.keys[0].Values, vector.New(p.kind)
-	for g := range groups {
+	for g := 0; g < groups && !s.interrupted(); g++ {
 		rows := withoutNulls(s.group(g), values)
 		p.appendOf(out, values, len(rows), func(place int) int { return int(rows[place]) })
 	}
@@ -100,6 +100,9 @@ func (p percentile) bySelection(ctx context.Context, values *vector.Vector, desc
 	}
 	out, pair := vector.New(p.kind), &vector.Vector{Form: values.Form, Scale: values.Scale, Ints: make([]int64, 2), Floats: make([]float64, 2)}
 	for g := range groups {
+		if g%parallel.StepRows == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 		p.appendOf(out, pair, starts[g+1]-starts[g], func(place int) int {
 			key := keys[starts[g]+place] ^ flip
 			pair.Ints[place%2], pair.Floats[place%2] = key, compute.KeyFloat(key)

@@ -46,13 +46,16 @@ type Sorter struct {
 	items, spare []item
 	order        []uint32
 	keys         []Key
+	ctx          context.Context
 }
 
 // Order returns the rows in sorted order, valid until the next call.
 func (s *Sorter) Order(ctx context.Context, keys []Key, rows, workers int) ([]uint32, error) {
-	s.keys, s.items, s.spare = keys, mem.Resize(s.items, rows), mem.Resize(s.spare, rows)
-	for i := range s.items {
-		s.items[i].row = uint32(i)
+	s.ctx, s.keys, s.items, s.spare = ctx, keys, mem.Resize(s.items, rows), mem.Resize(s.spare, rows)
+	for from, to := range parallel.Steps(ctx, 0, rows) {
+		for i := from; i < to; i++ {
+			s.items[i].row = uint32(i)
+		}
 	}
 	// Split the large ranges, a round at a time, and finish the small ones as they come.
 	share := max(sharedRange, min(rows/(4*workers), 1<<18))
@@ -74,11 +77,16 @@ func (s *Sorter) Order(ctx context.Context, keys []Key, rows, workers int) ([]ui
 		tasks = slices.Concat(large...)
 	}
 	s.order = mem.Resize(s.order, rows)
-	for i := range s.items {
-		s.order[i] = s.items[i].row
+	for from, to := range parallel.Steps(ctx, 0, rows) {
+		for i := from; i < to; i++ {
+			s.order[i] = s.items[i].row
+		}
 	}
-	return s.order, nil
+	return s.order, ctx.Err()
 }
+
+// abandoned reports whether an interrupt may have cut short a pass over a task's items.
+func (s *Sorter) abandoned(t task) bool { return t.to-t.from > parallel.StepRows && s.ctx.Err() != nil }
 
 // bundle groups tasks so that each group is worth handing to a worker.
 func bundle(tasks []task) (bundles [][]task) {
@@ -105,6 +113,9 @@ func (s *Sorter) split(t task, remaining func(task)) {
 				return
 			}
 			s.load(t)
+		}
+		if s.abandoned(t) {
+			return
 		}
 		items := s.items[t.from:t.to]
 		least, greatest, ordered := survey(items)
@@ -155,10 +166,11 @@ func (s *Sorter) distributeInto(ends []uint32, t task, least, greatest uint64, r
 	for bucket, count := range ends {
 		ends[bucket], start, largest = start, start+count, max(largest, count)
 	}
-	for _, it := range items {
-		end := &ends[(it.word-least)>>shift]
-		spare[*end] = it
-		*end++
+	for from, to := range parallel.Steps(s.ctx, 0, len(items)) {
+		scatter(spare, items[from:to], ends, least, shift)
+	}
+	if s.abandoned(t) {
+		return
 	}
 	copy(items, spare)
 	if largest <= smallRange { // No item has far to go, so one sweep finishes every bucket.
@@ -172,6 +184,15 @@ func (s *Sorter) distributeInto(ends []uint32, t task, least, greatest uint64, r
 			remaining(task{from, to, t.key, t.offset, true})
 		}
 		from = t.from + int(end)
+	}
+}
+
+// scatter moves each item to the end of its bucket.
+func scatter(into, items []item, ends []uint32, least uint64, shift uint) {
+	for _, it := range items {
+		end := &ends[(it.word-least)>>(shift&63)]
+		into[*end] = it
+		*end++
 	}
 }
 
@@ -190,7 +211,7 @@ func (s *Sorter) ties(t task, remaining func(task)) {
 	if t.key == len(s.keys)-1 && s.keys[t.key].Values.Form != vector.Texts {
 		return
 	}
-	for from := t.from; from < t.to; {
+	for from := t.from; from < t.to && !s.abandoned(t); {
 		to := from + 1
 		for to < t.to && s.items[to].word == s.items[from].word {
 			to++

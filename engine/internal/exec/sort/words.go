@@ -2,11 +2,13 @@ package sort
 
 import (
 	"cmp"
+	"context"
 	"encoding/binary"
 	"slices"
 
 	"github.com/lakebook/lakebook/engine/internal/compute"
 	"github.com/lakebook/lakebook/engine/internal/mem"
+	"github.com/lakebook/lakebook/engine/internal/parallel"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 )
 
@@ -20,8 +22,18 @@ func (k Key) flip() uint64 { return -uint64(mem.Bit(k.Descending)) }
 
 // load gives the items of a task, none of which is NULL, their word.
 func (s *Sorter) load(t task) {
+	key := s.keys[t.key]
+	if key.Values.Form == vector.Decimals {
+		rankDecimals(s.ctx, s.items[t.from:t.to], key.Values, key.flip())
+		return
+	}
+	for from, to := range parallel.Steps(s.ctx, t.from, t.to) {
+		loadWords(s.items[from:to], key.Values, t.offset, key.flip())
+	}
+}
+
+func loadWords(items []item, v *vector.Vector, offset int, flip uint64) {
 	const sign = 1 << 63
-	items, v, flip := s.items[t.from:t.to], s.keys[t.key].Values, s.keys[t.key].flip()
 	switch v.Form {
 	case vector.Ints:
 		for i := range items {
@@ -38,13 +50,11 @@ func (s *Sorter) load(t task) {
 			for i := range part {
 				spans[i] = v.Spans[part[i].row]
 			}
-			vector.Prefetch(v.Bytes[min(t.offset, len(v.Bytes)):], spans)
+			vector.Prefetch(v.Bytes[min(offset, len(v.Bytes)):], spans)
 			for i, span := range spans {
-				part[i].word = TextWord(v.Bytes, span, t.offset) ^ flip
+				part[i].word = TextWord(v.Bytes, span, offset) ^ flip
 			}
 		}
-	default:
-		rankDecimals(items, v, flip)
 	}
 }
 
@@ -71,15 +81,26 @@ func (s *Sorter) next(t task, from, to int) task {
 }
 
 // rankDecimals gives wide numbers their ranks as words, by comparing them.
-func rankDecimals(items []item, v *vector.Vector, flip uint64) {
+func rankDecimals(ctx context.Context, items []item, v *vector.Vector, flip uint64) {
 	order := func(a, b item) int { return v.Decimals[a.row].Cmp(v.Decimals[b.row]) }
-	slices.SortFunc(items, func(a, b item) int { return cmp.Or(order(a, b), cmp.Compare(a.row, b.row)) })
-	var rank uint64
-	for i := range items {
-		if i > 0 && order(items[i-1], items[i]) != 0 {
-			rank++
+	comparisons, interrupted := 0, false
+	slices.SortFunc(items, func(a, b item) int {
+		if comparisons++; comparisons%parallel.StepRows == 0 {
+			interrupted = ctx.Err() != nil
 		}
-		items[i].word = rank ^ flip
+		if interrupted {
+			return 0 // Equal items are soon sorted.
+		}
+		return cmp.Or(order(a, b), cmp.Compare(a.row, b.row))
+	})
+	var rank uint64
+	for from, to := range parallel.Steps(ctx, 0, len(items)) {
+		for i := from; i < to; i++ {
+			if i > 0 && order(items[i-1], items[i]) != 0 {
+				rank++
+			}
+			items[i].word = rank ^ flip
+		}
 	}
 }
 

@@ -23,7 +23,8 @@ func (w *Window) aggregate(call plan.WindowCall) function {
 	}
 }
 
-func partitionFrames(s *slice) (f frames, _ error) {
+func partitionFrames(s *slice) (frames, error) {
+	f := frames{of: s}
 	for from, to := range s.eachPartition {
 		f.starts, f.ends = append(f.starts, uint32(from)), append(f.ends, uint32(to))
 	}
@@ -90,9 +91,24 @@ func (w *Window) overFrames(formula agg.Formula, framer func(*slice) (frames, er
 			for _, input := range inputs[i] {
 				args = append(args, s.column(input))
 			}
-			f.measure(m.Kind, args, &measured[i])
+			if f.measure(m.Kind, args, &measured[i]); s.ctx.Err() != nil {
+				return nil, s.ctx.Err()
+			}
 		}
-		return formula.Finish(measured, out)
+		return s.inSteps(len(f.starts), out, func(from, to int, out *vector.Vector) (*vector.Vector, error) {
+			if to-from == len(f.starts) {
+				return formula.Finish(measured, out)
+			}
+			part := make([]agg.Measured, len(measured))
+			for i, whole := range measured {
+				var view vector.Vector
+				view.View(&whole.Values, from, to)
+				if part[i].Values.Append(&view); whole.Low != nil { // A copy, since Finish may change it.
+					part[i].Low = whole.Low[from:to]
+				}
+			}
+			return formula.Finish(part, out)
+		})
 	}
 }
 
@@ -106,12 +122,18 @@ func (w *Window) ratio(call plan.WindowCall) function {
 		if err != nil {
 			return nil, err
 		}
-		sums := coded.Flat(new(vector.Vector))
-		for i := range s.rows {
-			if sums.Form == vector.Floats && sums.Floats[i] == 0 || sums.Form != vector.Floats && sums.Decimal(i).Sign() == 0 {
-				sums.NullFlags()[i] = true
+		kernel := divide.NewKernel()
+		return s.inSteps(len(s.rows), out, func(from, to int, out *vector.Vector) (*vector.Vector, error) {
+			var values, codes vector.Vector
+			values.View(s.column(input), from, to)
+			codes.View(coded, from, to)
+			sums := codes.Flat(new(vector.Vector))
+			for i := range to - from {
+				if sums.Form == vector.Floats && sums.Floats[i] == 0 || sums.Form != vector.Floats && sums.Decimal(i).Sign() == 0 {
+					sums.NullFlags()[i] = true
+				}
 			}
-		}
-		return out, divide.NewKernel()([]*vector.Vector{s.column(input), sums}, len(s.rows), out)
+			return out, kernel([]*vector.Vector{&values, sums}, to-from, out)
+		})
 	}
 }

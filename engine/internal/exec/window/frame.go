@@ -9,7 +9,10 @@ import (
 )
 
 // frames is ranges of a slice: each from a start up to an end that is not before it.
-type frames struct{ starts, ends []uint32 }
+type frames struct {
+	of           *slice
+	starts, ends []uint32
+}
 
 // edge is one end of a frame, as a way to find it.
 type edge struct {
@@ -54,7 +57,7 @@ func (w *Window) framer(f plan.Frame) func(*slice) (frames, error) {
 		}
 	}
 	return func(s *slice) (frames, error) {
-		found := frames{make([]uint32, len(s.rows)), make([]uint32, len(s.rows))}
+		found := frames{s, make([]uint32, len(s.rows)), make([]uint32, len(s.rows))}
 		for past, into := range [...][]uint32{found.starts, found.ends} {
 			if err := edges[past].find(s, into); err != nil {
 				return frames{}, err
@@ -135,6 +138,9 @@ func (e edge) findByValue(s *slice, into []uint32) {
 		at, row := from, 0
 		reached := func(position int) bool { return sort.Compare(keys, position, bounds, row) >= e.past }
 		for i := from; i < to; i++ {
+			if s.interruptedAt(i) {
+				return
+			}
 			bounds[0].Values, row = e.offset.at(s, i)
 			if at > from && reached(at-1) {
 				at = from + stdsort.Search(at-from, func(n int) bool { return reached(from + n) })

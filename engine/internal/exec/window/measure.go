@@ -98,6 +98,9 @@ func slide[T any](f frames, v *vector.Vector, zero T, item func(int) T, combine 
 	var suffixes []T // Of the older part, shortest first.
 	newer, first, middle, last := zero, 0, 0, 0
 	for i := range f.starts {
+		if f.of.interruptedAt(i) {
+			return
+		}
 		start, end := int(f.starts[i]), int(f.ends[i])
 		if start < first || end < last || start >= last {
 			newer, middle, last = zero, start, start
@@ -105,13 +108,16 @@ func slide[T any](f frames, v *vector.Vector, zero T, item func(int) T, combine 
 		if first = start; start > middle {
 			suffixes, newer, middle, last = suffixes[:0], zero, end, end
 			for at, suffix := end-1, zero; at >= start; at-- {
+				if f.of.interruptedAt(at) {
+					return
+				}
 				if !v.IsNull(at) {
 					suffix = combine(item(at), suffix)
 				}
 				suffixes = append(suffixes, suffix)
 			}
 		}
-		for ; last < end; last++ {
+		for ; last < end && !f.of.interruptedAt(last); last++ {
 			if !v.IsNull(last) {
 				newer = combine(newer, item(last))
 			}

@@ -37,6 +37,9 @@ func byPeers(fraction func(before, through, run, rows int) (numerator, denominat
 		out.Reset(vector.Ints)
 		for from, starts := range s.eachPeerRun {
 			for run := range len(starts) - 1 {
+				if s.interruptedAt(run) {
+					return nil, s.ctx.Err()
+				}
 				above, below := fraction(starts[run]-from, starts[run+1]-from, run, starts[len(starts)-1]-from)
 				if below == 1 {
 					for range starts[run+1] - starts[run] {

@@ -3,6 +3,7 @@ package window
 import (
 	"github.com/lakebook/lakebook/engine/internal/compute"
 	"github.com/lakebook/lakebook/engine/internal/mem"
+	"github.com/lakebook/lakebook/engine/internal/parallel"
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 )
@@ -19,19 +20,29 @@ type slice struct {
 	peerStarts []int  // Likewise, of runs that tie in the order; empty until asked for.
 }
 
-func (s *slice) start(rows []uint32) {
+func (s *slice) start(rows []uint32) error {
 	s.rows, s.peerStarts = rows, s.peerStarts[:0]
 	clear(s.isGathered)
+	if len(rows) > parallel.StepRows { // Gathering may be cut short, so it cannot wait for a function to ask.
+		for input := range s.operands {
+			if s.column(input); s.ctx.Err() != nil {
+				return s.ctx.Err()
+			}
+		}
+	}
 	s.differs = mem.ZeroExtend(s.differs[:0], len(rows))
 	s.differs[0] = true
 	s.partitions = s.boundaries(s.partitions[:0], s.Order[:len(s.node.Partition)])
+	return nil
 }
 
 // column returns an input in the slice's order.
 func (s *slice) column(input int) *vector.Vector {
 	if !s.isGathered[input] {
 		s.gathered[input].Reset(vector.Ints)
-		vector.AppendRows(&s.gathered[input], s.stored.Columns[input], s.rows)
+		for from, to := range parallel.Steps(s.ctx, 0, len(s.rows)) {
+			vector.AppendRows(&s.gathered[input], s.stored.Columns[input], s.rows[from:to])
+		}
 		s.isGathered[input] = true
 	}
 	return &s.gathered[input]
@@ -55,8 +66,10 @@ func (s *slice) boundaries(starts []int, keys []plan.SortKey) []int {
 			}
 			continue
 		}
-		for i := 1; i < len(differs); i++ {
-			differs[i] = differs[i] || vector.Compare(v, i, v, i-1) != 0
+		for from, to := range parallel.Steps(s.ctx, 1, len(differs)) {
+			for i := from; i < to; i++ {
+				differs[i] = differs[i] || vector.Compare(v, i, v, i-1) != 0
+			}
 		}
 	}
 	starts = mem.Resize(starts, len(differs)+1)
@@ -66,6 +79,28 @@ func (s *slice) boundaries(starts []int, keys []plan.SortKey) []int {
 		n += mem.Bit(isStart)
 	}
 	return append(starts[:n], len(differs))
+}
+
+// interruptedAt lets a loop ask at every turn, and looks once in a step.
+func (s *slice) interruptedAt(turn int) bool {
+	return turn%parallel.StepRows == parallel.StepRows-1 && s.ctx.Err() != nil
+}
+
+// inSteps makes a value for each of n rows, a step at a time.
+func (s *slice) inSteps(n int, out *vector.Vector, step func(from, to int, out *vector.Vector) (*vector.Vector, error)) (*vector.Vector, error) {
+	if n <= parallel.StepRows {
+		return step(0, n, out)
+	}
+	out.Reset(vector.Ints)
+	var scratch vector.Vector
+	for from, to := range parallel.Steps(s.ctx, 0, n) {
+		values, err := step(from, to, &scratch)
+		if err != nil {
+			return nil, err
+		}
+		out.Append(values)
+	}
+	return out, s.ctx.Err()
 }
 
 // eachPartition yields where each partition starts and ends.

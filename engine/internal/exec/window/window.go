@@ -6,6 +6,7 @@
 package window
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	stdsort "sort"
@@ -30,6 +31,7 @@ type Window struct {
 	node     *plan.Window
 	settings config.Settings
 	outputs  []output
+	operands int // The first so many inputs are keys and arguments.
 }
 
 // output is a wanted column: an input passed on, or a function.
@@ -38,7 +40,8 @@ type output struct {
 	compute function
 }
 
-// function computes a value for each row of a slice. It may use out for them.
+// function computes a value for each row of a slice. It may use out for them. Once the
+// statement is interrupted, it may return any vector.
 type function func(s *slice, out *vector.Vector) (*vector.Vector, error)
 
 // New prepares a window that gives the wanted columns.
@@ -51,11 +54,16 @@ func New(n *plan.Window, want []*plan.Column, settings config.Settings) *Window 
 	for _, key := range w.Order {
 		w.Inputs.Place(key.Expr)
 	}
-	for _, column := range want {
+	w.outputs = make([]output, len(want))
+	for i, column := range want {
 		if at := slices.IndexFunc(n.Calls, func(c plan.WindowCall) bool { return c.Column == column }); at >= 0 {
-			w.outputs = append(w.outputs, output{compute: w.prepare(n.Calls[at])})
-		} else {
-			w.outputs = append(w.outputs, output{input: w.Inputs.Place(column)})
+			w.outputs[i].compute = w.prepare(n.Calls[at])
+		}
+	}
+	w.operands = len(w.Inputs)
+	for i, column := range want {
+		if w.outputs[i].compute == nil {
+			w.outputs[i].input = w.Inputs.Place(column)
 		}
 	}
 	return w
@@ -124,7 +132,9 @@ func (r *reader) NextMorsel() (int, bool, error) {
 	if number >= len(r.slices) {
 		return 0, false, nil
 	}
-	r.start(r.slices[number])
+	if err := r.start(r.slices[number]); err != nil {
+		return 0, false, err
+	}
 	clear(r.results)
 	r.positions = r.needed(r.positions[:0])
 	r.left = r.positions
@@ -151,7 +161,8 @@ func (r *reader) Column(column int, selection vector.Selection) (_ *vector.Vecto
 		vector.Pick(r.places, r.rows, r.places)
 		values = r.stored.Columns[o.input]
 	case values == nil:
-		if values, err = o.compute(&r.slice, &r.buffers[column]); err != nil {
+		values, err = o.compute(&r.slice, &r.buffers[column])
+		if err = cmp.Or(r.ctx.Err(), err); err != nil {
 			return nil, err
 		}
 		r.results[column] = values
