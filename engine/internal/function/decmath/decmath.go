@@ -19,8 +19,6 @@ const (
 
 func whole(n int) decimal { return types.NewDecimal(int64(n), 0) }
 
-func shifted(d decimal, digits int) decimal { return d.Mul(types.NewDecimal(1, -digits)) }
-
 func trusted(d decimal) decimal { return d.Round(trustedDigits - d.Magnitude()).Normalize() }
 
 // estimate returns the first 15 digits of a float, as the start of an iteration.
@@ -35,10 +33,7 @@ func estimate(f float64) decimal {
 // period is a constant in three parts of 18 digits, whose multiples are each exact.
 type period [3]int64
 
-var (
-	ln10   = period{2_302585092994045684, 17991454684364207, 601101488628772976}
-	halfPi = period{1_570796326794896619, 231321691639751442, 98584699687552910}
-)
+var halfPi = period{1_570796326794896619, 231321691639751442, 98584699687552910}
 
 // reduce returns x less the nearest multiple of the period, and that multiple.
 func (p period) reduce(x decimal) (rest, multiple decimal) {
@@ -79,51 +74,6 @@ func sqrt(x decimal) decimal {
 	return root
 }
 
-// Exp returns e^x. The result may overflow.
-func Exp(x decimal) decimal { return trusted(exp(x)) }
-
-func exp(x decimal) decimal {
-	const beyondRange = 400
-	if x.Abs().Cmp(whole(beyondRange)) > 0 {
-		x = whole(beyondRange * x.Sign())
-	}
-	rest, multiple := ln10.reduce(x)
-	tens, _ := multiple.Int64(0)
-	return shifted(expMinusOne(rest).Add(whole(1)), int(tens))
-}
-
-// expMinusOne halves a small x until the series is short, and then doubles back.
-func expMinusOne(x decimal) decimal {
-	const halvings = 6
-	x = x.Quo(whole(1 << halvings))
-	y := series(x, x, 1, 1)
-	for range halvings {
-		y = y.Mul(y).Add(y).Add(y)
-	}
-	return y
-}
-
-// Ln returns the natural logarithm of a positive x.
-func Ln(x decimal) decimal { return trusted(ln(x)) }
-
-func ln(x decimal) decimal {
-	// Correct a float's answer y by ln(1 + t), where t = x/e^y - 1 is tiny.
-	var y, t decimal
-	if excess := x.Sub(whole(1)); excess.Sign() == 0 || excess.Magnitude() < 0 {
-		y = estimate(math.Log1p(excess.Float64()))
-		shrink := expMinusOne(y.Neg())
-		t = excess.Add(shrink).Add(excess.Mul(shrink))
-	} else {
-		y = estimate(math.Log(x.Float64()))
-		t = x.Mul(exp(y.Neg())).Sub(whole(1))
-	}
-	square := t.Mul(t)
-	return y.Add(t.Sub(square.Quo(whole(2))).Add(square.Mul(t).Quo(whole(3))))
-}
-
-// Log returns the logarithm of a positive x to a positive base other than 1.
-func Log(base, x decimal) decimal { return trusted(ln(x).Quo(ln(base))) }
-
 // Power returns x^y, which may overflow. If x is negative y must be whole, and if zero, not negative.
 func Power(x, y decimal) decimal {
 	n, isWhole := y.Int64(0)
@@ -131,7 +81,7 @@ func Power(x, y decimal) decimal {
 		if x.Sign() == 0 {
 			return x
 		}
-		power := Exp(y.Mul(ln(x.Abs())))
+		power := realPower(x.Abs(), y)
 		if x.Sign() < 0 && y.Quo(whole(2)).Scale() > 0 {
 			return power.Neg()
 		}

@@ -10,6 +10,8 @@ import (
 	"github.com/lakebook/lakebook/engine/types"
 )
 
+func shifted(d decimal, digits int) decimal { return d.Mul(types.NewDecimal(1, -digits)) }
+
 func agree(a, b decimal, digits int) bool {
 	difference := a.Sub(b)
 	return difference.Sign() == 0 || difference.Magnitude() <= b.Magnitude()-digits+1
@@ -56,5 +58,44 @@ func TestWholeAnswersAreExact(t *testing.T) {
 		if got := Power(whole(base*base), types.NewDecimal(5, 1)); got.Cmp(whole(base)) != 0 {
 			t.Errorf("POWER(%d, 0.5) = %s", base*base, got)
 		}
+	}
+}
+
+func TestEveryDigitOfLogarithmsAndPowers(t *testing.T) {
+	random, context := rand.New(rand.NewPCG(3, 3)), apd.BaseContext.WithPrecision(80)
+	check := func(name string, x, got decimal, want *apd.Decimal) {
+		t.Helper()
+		_, err := context.WithPrecision(trustedDigits).Round(want, want)
+		if err != nil || got.Cmp(types.DecimalFromBig(want)) != 0 {
+			t.Fatalf("%s of %s = %s, want %s (%v)", name, x, got, want, err)
+		}
+	}
+	for n := range 300 {
+		long := types.DecimalFromParts(random.Uint64()>>(2+random.IntN(64)), random.Uint64(), 0, false)
+		fraction := shifted(long, -long.Magnitude())
+		x := [...]decimal{
+			shifted(fraction, random.IntN(240)-120), whole(1).Add(shifted(fraction, -random.IntN(36))),
+			whole(1).Sub(shifted(fraction, -random.IntN(36))), types.NewDecimal(1, random.IntN(200)-100), whole(n),
+		}[n%5]
+		exponent, y := shifted(fraction.Sub(types.NewDecimal(5, 1)), 2-random.IntN(3)*random.IntN(25)), fraction.Neg()
+		var want apd.Decimal
+		_, _ = context.Ln(&want, x.Big()) // A failure shows as a wrong value.
+		check("Ln", x, Ln(x), &want)
+		_, _ = context.Exp(&want, exponent.Big())
+		check("Exp", exponent, Exp(exponent), &want)
+		_, _ = context.Pow(&want, x.Big(), y.Big())
+		check("Power", x, Power(x, y), &want)
+	}
+}
+
+func BenchmarkLn(b *testing.B) {
+	for n := int64(100); b.Loop(); n++ {
+		Ln(types.NewDecimal(n, 2))
+	}
+}
+
+func BenchmarkExp(b *testing.B) {
+	for n := int64(0); b.Loop(); n++ {
+		Exp(types.NewDecimal(n%1e6, 4))
 	}
 }
