@@ -90,7 +90,7 @@ func (f *boundFile) statistics(split, column int) format.Statistics {
 	switch kernel, err := conversion(from, to); {
 	case kernel == nil && err == nil:
 		stats.Min, stats.Max = asKind(stats.Min, to.Kind), asKind(stats.Max, to.Kind)
-	case err == nil && (from.IsNumeric() && to.Kind.IsNumeric() || from == types.Timestamp && to.Kind == types.Date):
+	case err == nil && !f.demands(column).unaltered && (from.IsNumeric() && to.Kind.IsNumeric() || from == types.Timestamp && to.Kind == types.Date):
 		stats.Bounds = convertBounds(stats.Bounds, kernel, from, to.Kind)
 	default:
 		stats.Bounds = source.Bounds{AllNull: stats.AllNull}

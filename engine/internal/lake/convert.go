@@ -1,34 +1,40 @@
 package lake
 
 import (
-	"fmt"
 	"unicode/utf8"
 
 	"github.com/lakebook/lakebook/engine/internal/function"
 	"github.com/lakebook/lakebook/engine/internal/vector"
-	"github.com/lakebook/lakebook/engine/sqlerr"
 	"github.com/lakebook/lakebook/engine/types"
 )
 
 // converter brings one column's vectors from a file's kind to the table's.
 type converter struct {
-	from   types.Kind
-	to     types.Type
-	kernel function.Kernel // Nil if there is nothing to do.
+	from    types.Kind
+	to      types.Type
+	demands demands
+	kernel  function.Kernel // Nil if there is nothing to do.
 
 	dictionary, converted *vector.Vector // The last one met, and its conversion if it has one.
 	out, flat, one, view  vector.Vector
 }
 
-func (c *converter) reset(from types.Kind, to types.Type) {
-	if c.from == from && c.to == to {
+func (c *converter) reset(from types.Kind, to types.Type, d demands) {
+	if c.from == from && c.to == to && c.demands == d {
 		return
 	}
-	*c = converter{from: from, to: to}
+	*c = converter{from: from, to: to, demands: d}
 	var err error
 	if c.kernel, err = conversion(from, to); err != nil {
 		c.kernel = refuseValues(to.Kind, err)
 	}
+	c.kernel = d.enforce(c.kernel, from, to.Kind)
+}
+
+// aim resets the converter for a column that a file stores.
+func (c *converter) aim(f *boundFile, column int) {
+	from, to := f.kinds(column)
+	c.reset(from, to, f.demands(column))
 }
 
 // conversion returns nil if values of the kind already are values of the type. Stored bytes are
@@ -136,7 +142,7 @@ func (c *converter) convert(v *vector.Vector, bad func(row int, reason string) e
 			c.out.AppendRow(&c.one, 0)
 			continue
 		}
-		if err := bad(row, fmt.Sprintf("a %s there is no %s: %s", c.from, c.to.Kind, sqlerr.From(err).Message)); err != nil {
+		if err := bad(row, c.reason(err)); err != nil {
 			return nil, err
 		}
 		c.out.AppendNull()

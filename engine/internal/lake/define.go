@@ -180,6 +180,7 @@ func (d *definer) settleColumns(ctx context.Context) error {
 }
 
 func (d *definer) inferColumns(ctx context.Context) (err error) {
+	d.def.Inferred = true
 	files := []File{d.first}
 	if strings.EqualFold(d.def.Format.Text("schema", ""), "all") {
 		if files, err = d.allFiles(ctx); err != nil {

@@ -16,6 +16,7 @@ type Definition struct {
 	Credential string          `json:",omitempty"` // Its name.
 	Format     format.Options  `json:",omitempty"`
 	Columns    []format.Column // Nil, to have Define infer them.
+	Inferred   bool            `json:",omitempty"` // Set by Define, if it did.
 
 	// Synced says that the table has the folders that it had when it was defined or last
 	// synced, and not whichever there are now.

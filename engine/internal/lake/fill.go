@@ -52,7 +52,7 @@ func (r *reader) build(filled, positions []int) error {
 	m := r.morsel
 	run := m.rows[0]
 	for _, i := range filled {
-		r.columns[i].converter.reset(m.kinds(m.columns[i]))
+		r.columns[i].converter.aim(&m.boundFile, m.columns[i])
 		r.columns[i].builder.Start(m.chunks[i].key.Type.Kind, int(max(run.To-run.From, 0)))
 	}
 	for run.From != run.To {

@@ -113,7 +113,7 @@ func (r *reader) setUp() {
 		case m.chunks[i].cached != nil:
 		case position >= 0:
 			c.decoded, r.stored = len(r.stored), append(r.stored, position)
-			c.converter.reset(m.kinds(wanted))
+			c.converter.aim(&m.boundFile, wanted)
 		case c.dictionary == nil || value != c.constant:
 			c.constant, c.dictionary = value, vector.FromValues(m.table.description.Columns[wanted].Type.Kind, value)
 		}

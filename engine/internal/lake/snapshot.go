@@ -56,7 +56,7 @@ func convertValue(value types.Value, column format.Column) (types.Value, error) 
 		return value, nil
 	}
 	var c converter
-	if c.reset(value.Kind, column.Type); c.kernel == nil {
+	if c.reset(value.Kind, column.Type, demands{}); c.kernel == nil {
 		return asKind(value, column.Type.Kind), nil
 	}
 	converted, err := c.convert(vector.FromValues(value.Kind, value), func(_ int, reason string) error {

@@ -70,7 +70,7 @@ func (t *Table) prepare() (err error) {
 		return err
 	}
 	// What one credential has read is not served to another.
-	view := []any{t.credential.AccessKey, t.credential.Profile, t.credential.Anonymous, t.def.Format["type"]}
+	view := []any{t.credential.AccessKey, t.credential.Profile, t.credential.Anonymous, t.def.Format["type"], t.def.Inferred}
 	if t.kind.Text {
 		view = append(view, t.def.Format, t.def.storedColumns())
 	}

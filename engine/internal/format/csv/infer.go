@@ -65,6 +65,16 @@ func (f *csvFormat) infer(in format.Input) (format.File, error) {
 		}
 	}
 	guesses := guessTypes(guesser, all[skip:], len(names))
+	if f.InfersFromAll() && !head.Whole && len(after) > 0 {
+		err := f.Survey(in, head, after[len(after)-1], func(piece text.Head) int {
+			rows, ends := records(piece, d, math.MaxInt)
+			observe(guesser, guesses, rows)
+			return slices.Max(append(ends, 0))
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
 	for last := len(names) - 1; last > 0 && names[last] == "" && guesses[last] == (text.Guess{}); last-- {
 		names = names[:last] // Left by a delimiter at the end of each line.
 	}
@@ -191,6 +201,12 @@ func isHeader(guesser *text.Guesser, all [][]string, width int) bool {
 
 func guessTypes(guesser *text.Guesser, rows [][]string, width int) []text.Guess {
 	guesses := make([]text.Guess, width)
+	observe(guesser, guesses, rows)
+	return guesses
+}
+
+func observe(guesser *text.Guesser, guesses []text.Guess, rows [][]string) {
+	width := len(guesses)
 	for _, fields := range rows {
 		if len(fields) > width && len(trimEmpty(fields)) > width {
 			continue // It will be rejected, and its fields are out of place.
@@ -199,7 +215,6 @@ func guessTypes(guesser *text.Guesser, rows [][]string, width int) []text.Guess 
 			guesser.Observe(&guesses[i], mem.Bytes(field), text.Anything)
 		}
 	}
-	return guesses
 }
 
 // endsInEmptyRows reports whether the file ends as a spreadsheet with once-used rows does.

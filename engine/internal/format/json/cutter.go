@@ -225,7 +225,7 @@ func (c *cutter) cutRecord(data []byte, i int, rows *text.Rows) (end int, fault 
 		case k.column < 0:
 			if c.complete && cell != 0 {
 				fault.Reason = fmt.Sprintf(`the key %s is not among the columns, which were inferred from earlier rows; `+
-					`declare the columns, or set "exactvalues":false to pass over it`, strings.TrimRight(k.text, ": \t\r\n"))
+					`%s, or set "exactvalues":false to pass over it`, strings.TrimRight(k.text, ": \t\r\n"), text.InferenceHint)
 			}
 		case c.slots[k.column] < 0:
 		case c.seenIn[k.column] == c.records:

@@ -22,10 +22,32 @@ type survey struct {
 func (f *jsonFormat) infer(in format.Input, head text.Head, l layout, start int) (*format.Schema, error) {
 	s := survey{guesser: f.NewGuesser(), columns: map[string]int{}, named: map[string]int{}}
 	var firstFault error
-	for block := (text.Block{Data: head.Data, Next: start}); len(s.names) <= text.MaxColumns; {
+	err := f.Survey(in, head, start, func(piece text.Head) int {
+		used, fault := s.addRecords(piece, l)
+		if firstFault == nil && fault.Reason != "" {
+			fault.File, fault.Line = in.Name(), fault.Line+int64(bytes.Count(head.Data[:start], []byte("\n")))
+			firstFault = text.Unreadable(fault)
+		}
+		return used
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case len(s.names) == 0 && firstFault != nil:
+		return nil, firstFault
+	case len(s.names) == 0 || len(s.names) > text.MaxColumns:
+		return nil, sqlerr.New(sqlerr.ExternalReadFailed, "cannot infer columns from %s: its first %d MB have no whole record with a key, or over %d keys",
+			in.Name(), text.BlockBytes>>20, text.MaxColumns).WithHint(`Declare the columns. With "columnpath":["$"], one column holds each record.`)
+	}
+	return s.schema(), nil
+}
+
+// addRecords takes in the whole records of a piece of the file. It returns where they end, and the first fault.
+func (s *survey) addRecords(piece text.Head, l layout) (used int, fault format.Rejection) {
+	for block := (text.Block{Data: piece.Data}); len(s.names) <= text.MaxColumns; used = block.Next {
 		data, start := l.nextRecord(&block)
 		if start == len(block.Data) {
-			break
+			return start, fault
 		}
 		_, end := readValue(data, start, 0)
 		if end >= 0 && data[start] != '{' {
@@ -36,22 +58,14 @@ func (f *jsonFormat) infer(in format.Input, head text.Head, l layout, start int)
 			block.Next = max(block.Next, end)
 			continue
 		}
-		if firstFault == nil && (head.Whole || ^end < len(head.Data)) {
-			firstFault = text.Unreadable(format.Rejection{File: in.Name(), Reason: syntaxFault(data, start, ^end),
-				Line: int64(bytes.Count(data[:^end], []byte("\n"))) + 1})
+		if fault.Reason == "" && (piece.Whole || ^end < len(piece.Data)) {
+			fault = format.Rejection{Reason: syntaxFault(data, start, ^end), Line: int64(bytes.Count(data[:^end], []byte("\n"))) + 1}
 		}
-		if l != lines {
+		if l != lines || len(data) == len(piece.Data) {
 			break
 		}
 	}
-	switch {
-	case len(s.names) == 0 && firstFault != nil:
-		return nil, firstFault
-	case len(s.names) == 0 || len(s.names) > text.MaxColumns:
-		return nil, sqlerr.New(sqlerr.ExternalReadFailed, "cannot infer columns from %s: its first %d MB have no whole record with a key, or over %d keys",
-			in.Name(), text.BlockBytes>>20, text.MaxColumns).WithHint(`Declare the columns. With "columnpath":["$"], one column holds each record.`)
-	}
-	return s.schema(), nil
+	return used, fault
 }
 
 // add takes in the valid object at i.

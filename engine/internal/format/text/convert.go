@@ -246,7 +246,7 @@ func (c *converter) refuse(row int, text []byte, fault string) {
 	case strings.EqualFold(strings.TrimSpace(string(text)), c.Name):
 		reason += `; if this line is a header, set "skipheaders":1`
 	case c.settings.Exact:
-		reason += "; the type was inferred from earlier rows, so declare the columns, with a type that holds this value too"
+		reason += "; the type was inferred from earlier rows, so " + InferenceHint
 	case kind == types.Date:
 		reason += `; "dateformat" says how dates are written`
 	case kind.IsDatetime():

@@ -200,6 +200,8 @@ func (g *Guesser) Schema(names []string, guesses []Guess) *format.Schema {
 		t := types.Of(types.Varchar)
 		if guesses[i].allows(usable) {
 			t = typeOf(1 << bits.TrailingZeros16(uint16(usable&^guesses[i].excluded)))
+		} else if !guesses[i].seen && g.settings.InfersFromAll() {
+			t = types.Type{} // Another file may tell.
 		} else if why := guesses[i].whyText(); why != "" {
 			schema.Notes = append(schema.Notes, "Column "+name+" is read as text: "+why+".")
 		}
@@ -218,8 +220,18 @@ func (g Guess) whyText() string {
 		return `its commas could mark decimals or thousands. Say which, with "numericcharacters":",." or ".,"`
 	case g.odd != "" && g.typed >= 3*g.untyped && g.odd[1] != '0':
 		return g.odd + ` is unlike its other values. If that stands for a missing value, name it in "nullif"`
+	case isDecoratedNumber(g.odd):
+		return g.odd + ` is not a plain number. To compute with it, use TO_NUMBER with a format such as '$999,999.99' or '9999.99PR'`
 	}
 	return ""
+}
+
+// isDecoratedNumber reports whether a quoted value is a number with a currency, a percent sign or an accountant's minus.
+func isDecoratedNumber(quoted string) bool {
+	const plain = `"0123456789.,`
+	marks := strings.Trim(quoted, plain)
+	core := strings.Trim(quoted, `"$€£¥%()<>−- `)
+	return marks != "" && core != "" && strings.Trim(core, plain) == ""
 }
 
 func typeOf(reading Candidates) types.Type {
