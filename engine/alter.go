@@ -49,12 +49,16 @@ func (st *statement) alterTable(s *syntax.AlterTable) error {
 	switch change := s.Change.(type) {
 	case *syntax.AddToTable:
 		err = st.addToTable(t, schema, change)
+	case *syntax.ModifyColumns:
+		err = st.modifyColumns(t, schema, change)
 	case *syntax.DropColumns:
 		err = st.dropColumns(t, schema, change.Columns)
 	case *syntax.RenameColumn:
 		err = st.renameColumn(t, schema, change)
 	case *syntax.DropKey:
-		err = sqlerr.Place(dropKey(schema, change.Name.Name), s.Span())
+		if !dropCheck(schema, change.Name.Name) {
+			err = sqlerr.Place(dropKey(schema, change.Name.Name), s.Span())
+		}
 	}
 	st.Catalog.Tx.Alter(t.RowsID, schema)
 	return err
@@ -106,14 +110,9 @@ func (st *statement) addColumns(schema *store.Schema, definitions []syntax.Colum
 		if err := checkColumnName(schema, d.Name, ifTaken); err != nil {
 			return err
 		}
-		var initial types.Value
-		if d.Default != nil {
-			if err := refuseBinds(d.DefaultText, d.Default.Span()); err != nil {
-				return err
-			}
-			if initial, err = bind.ValueAs(st.ctx, st.bindEnv(), d.Default, d.Type); err != nil {
-				return err
-			}
+		initial, err := st.defaultValue(d, d.Type)
+		if err != nil {
+			return err
 		}
 		column := store.Column{Name: d.Name.Name, Type: d.Type, NotNull: d.NotNull, Default: d.DefaultText}
 		if !isNewTable && !initial.IsNull() {
@@ -122,6 +121,17 @@ func (st *statement) addColumns(schema *store.Schema, definitions []syntax.Colum
 		schema.AddColumn(column)
 	}
 	return nil
+}
+
+// defaultValue evaluates a definition's DEFAULT, if it has one.
+func (st *statement) defaultValue(d syntax.ColumnDef, t types.Type) (types.Value, error) {
+	if d.Default == nil {
+		return types.Value{}, nil
+	}
+	if err := refuseBinds(d.DefaultText, d.Default.Span()); err != nil {
+		return types.Value{}, err
+	}
+	return bind.ValueAs(st.ctx, st.bindEnv(), d.Default, t)
 }
 
 func (st *statement) addToTable(t *catalog.Table, schema *store.Schema, add *syntax.AddToTable) error {
@@ -135,6 +145,11 @@ func (st *statement) addToTable(t *catalog.Table, schema *store.Schema, add *syn
 				WithHint("Give it a DEFAULT.")
 		}
 	}
+	return st.addConstraints(t, schema, add.Constraints)
+}
+
+// addConstraints adds constraints to a table that may have rows, which must keep to them.
+func (st *statement) addConstraints(t *catalog.Table, schema *store.Schema, add syntax.Constraints) error {
 	for _, key := range add.Keys {
 		index, err := st.addKey(schema, key)
 		if err != nil {
@@ -144,7 +159,11 @@ func (st *statement) addToTable(t *catalog.Table, schema *store.Schema, add *syn
 			return sqlerr.Place(err, key.Span())
 		}
 	}
-	return nil
+	if err := st.addChecks(schema, add.Checks); err != nil || len(add.Checks) == 0 {
+		return err
+	}
+	st.Catalog.Tx.Alter(t.RowsID, schema.Clone())
+	return st.validateChecks(t, add.Checks[0].Condition.Span())
 }
 
 func (st *statement) dropColumns(t *catalog.Table, schema *store.Schema, names []syntax.Ident) error {
@@ -157,12 +176,17 @@ func (st *statement) dropColumns(t *catalog.Table, schema *store.Schema, names [
 	}
 	isDropped := func(id int) bool { return slices.Contains(ids, id) }
 	isAffected := func(index store.Index) bool { return slices.ContainsFunc(index.Columns, isDropped) }
-	for _, index := range schema.Indexes {
+	var constraints []store.Index
+	for _, check := range schema.Checks {
+		constraints = append(constraints, store.Index{Constraint: check.Name, Columns: check.IDs()})
+	}
+	for _, index := range append(constraints, schema.Indexes...) {
 		if index.Constraint != "" && isAffected(index) && slices.ContainsFunc(index.Columns, func(id int) bool { return !isDropped(id) }) {
 			return sqlerr.At(names[0].Span(), inCompositeKey, "column is referenced in the multi-column constraint %s", index.Constraint).
 				WithHint("Drop the constraint first.")
 		}
 	}
+	schema.Checks = slices.DeleteFunc(schema.Checks, func(check store.Check) bool { return slices.ContainsFunc(check.IDs(), isDropped) })
 	schema.Indexes = slices.DeleteFunc(schema.Indexes, isAffected)
 	schema.Columns = slices.DeleteFunc(schema.Columns, func(c store.Column) bool { return isDropped(c.ID) })
 	for _, name := range names {

@@ -89,6 +89,9 @@ func (st *statement) createTable(s *syntax.CreateTable) error {
 			return err
 		}
 	}
+	if err := st.addChecks(schema, s.Checks); err != nil {
+		return err
+	}
 	t := &catalog.Table{Name: schema.Name, Created: st.Now, RowsID: st.Catalog.Tx.CreateTable(schema), Compress: s.Compress}
 	if s.Parallel != nil {
 		t.Degree = s.Parallel.Degree
@@ -97,6 +100,9 @@ func (st *statement) createTable(s *syntax.CreateTable) error {
 	if query != nil {
 		if err := st.fill(t, query); err != nil {
 			return sqlerr.Place(err, s.Name.Span())
+		}
+		if err := st.validateChecks(t, s.Name.Span()); err != nil {
+			return err
 		}
 	}
 	if st.session.db.dir == "" {

@@ -72,12 +72,9 @@ func (st *statement) bindChange(parsed syntax.Statement) (d dml, err error) {
 	if d.table, err = st.internalTable(d.target.Name); err != nil {
 		return d, err
 	}
-	var target bind.Target
-	if target.Table, err = st.Catalog.Open(st.ctx, d.table, catalog.Part{}); err != nil {
+	target, err := st.target(d.table)
+	if err != nil {
 		return d, err
-	}
-	for _, column := range st.Catalog.Rows(d.table).Schema.Columns {
-		target.Defaults = append(target.Defaults, column.Default)
 	}
 	d.query, err = bind.Change(st.ctx, st.bindEnv(), parsed, target)
 	return d, err

@@ -9,6 +9,7 @@ import (
 	"github.com/lakebook/lakebook/engine/internal/store"
 	"github.com/lakebook/lakebook/engine/internal/syntax"
 	"github.com/lakebook/lakebook/engine/sqlerr"
+	"github.com/lakebook/lakebook/engine/types"
 )
 
 const (
@@ -20,6 +21,7 @@ const (
 	keyExists          sqlerr.Code = 2261
 	constraintNameUsed sqlerr.Code = 2264
 	uniqueViolated     sqlerr.Code = 2299
+	zonedKey           sqlerr.Code = 2329
 	indexEnforcesKey   sqlerr.Code = 2429
 	primaryKeyViolated sqlerr.Code = 2437
 	noPrimaryKey       sqlerr.Code = 2441
@@ -51,23 +53,49 @@ func (st *statement) takenNames(schema *store.Schema) (map[string]bool, error) {
 	for _, index := range schema.Indexes {
 		taken[index.Name], taken[index.Constraint] = true, true
 	}
+	for _, check := range schema.Checks {
+		taken[check.Name] = true
+	}
 	return taken, err
+}
+
+// constraintName returns the name that is written, or else makes one up.
+func constraintName(written syntax.Ident, taken map[string]bool) string {
+	name := written.Name
+	for n := 1; name == "" || written.Name == "" && taken[name]; n++ {
+		name = fmt.Sprintf("SYS_C%06d", n)
+	}
+	return name
+}
+
+func nameTaken(name syntax.Ident) error {
+	return sqlerr.At(name.Span(), constraintNameUsed, "name %s is already used by a constraint or an index", name.Name)
+}
+
+// keyColumns is columnIDs for a unique key, which would take one instant in two zones for two values.
+func keyColumns(schema *store.Schema, names []syntax.Ident, unique bool) ([]int, error) {
+	ids, err := columnIDs(schema, names)
+	for i, id := range ids {
+		if unique && schema.Columns[schema.Position(id)].Type.Kind == types.TimestampTZ {
+			return nil, sqlerr.At(names[i].Span(), zonedKey, "a column of type TIMESTAMP WITH TIME ZONE cannot be unique or a primary key").
+				WithHint("Use a TIMESTAMP that holds SYS_EXTRACT_UTC of it.")
+		}
+	}
+	return ids, err
 }
 
 // addKey adds a constraint to a schema, with an index of the same name. If that index is there
 // already, on the same columns, the constraint takes it over.
 func (st *statement) addKey(schema *store.Schema, key syntax.Key) (index store.Index, err error) {
-	index = store.Index{Name: key.Name.Name, Unique: true, Primary: key.Primary}
-	if index.Columns, err = columnIDs(schema, key.Columns); err != nil {
+	index = store.Index{Unique: true, Primary: key.Primary}
+	if index.Columns, err = keyColumns(schema, key.Columns, true); err != nil {
 		return index, err
 	}
 	taken, err := st.takenNames(schema)
 	if err != nil {
 		return index, err
 	}
-	for n := 1; index.Name == "" || key.Name.Name == "" && taken[index.Name]; n++ {
-		index.Name = fmt.Sprintf("SYS_C%06d", n)
-	}
+	index.Name = constraintName(key.Name, taken)
 	index.Constraint = index.Name
 	for _, other := range schema.Indexes {
 		switch sameColumns := slices.Equal(other.Columns, index.Columns); {
@@ -80,7 +108,7 @@ func (st *statement) addKey(schema *store.Schema, key syntax.Key) (index store.I
 		}
 	}
 	if taken[index.Name] {
-		return index, sqlerr.At(key.Name.Span(), constraintNameUsed, "name %s is already used by a constraint or an index", index.Name)
+		return index, nameTaken(key.Name)
 	}
 	schema.Indexes = append(slices.DeleteFunc(schema.Indexes, func(other store.Index) bool { return other.Name == index.Name }), index)
 	return index, nil
@@ -139,7 +167,7 @@ func (st *statement) createIndex(s *syntax.CreateIndex) error {
 		return err
 	}
 	schema, index := st.Catalog.Rows(t).Schema.Clone(), store.Index{Name: s.Name.Name, Unique: s.Unique}
-	if index.Columns, err = columnIDs(schema, s.Columns); err != nil {
+	if index.Columns, err = keyColumns(schema, s.Columns, s.Unique); err != nil {
 		return err
 	}
 	switch taken, err := st.takenNames(schema); {

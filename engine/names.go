@@ -14,7 +14,7 @@ import (
 )
 
 func (st *statement) bindEnv() bind.Env {
-	functions := function.Env{Now: st.Now, User: catalog.Owner, NoFastPaths: st.Settings.NoFastPaths}
+	functions := function.Env{Now: st.Now, User: catalog.Owner, Formats: st.session.formats, NoFastPaths: st.Settings.NoFastPaths}
 	return bind.Env{Catalog: st, Binds: st.session.binds, Functions: functions}
 }
 

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/lakebook/lakebook/engine/internal/explain"
+	"github.com/lakebook/lakebook/engine/internal/function"
 	"github.com/lakebook/lakebook/engine/internal/store"
 	"github.com/lakebook/lakebook/engine/internal/syntax"
 	"github.com/lakebook/lakebook/engine/internal/trino"
@@ -28,7 +29,8 @@ type Session struct {
 
 	accelerator *trino.Accelerator // Nil while it is off.
 
-	timeSteps bool                     // STATISTICS_LEVEL is ALL.
+	timeSteps bool // STATISTICS_LEVEL is ALL.
+	formats   function.Formats
 	explained map[string]*explain.Plan // By statement ID, and the latest under "".
 	cursors   []cursor                 // The latest last.
 }

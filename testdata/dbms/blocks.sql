@@ -64,11 +64,7 @@ ALTER SESSION SET time_zone = 'Europe/Oslo';
 --> ORA-03001: the session's time zone is always UTC
 --> Convert values with AT TIME ZONE.
 --> at: time_zone
-ALTER SESSION SET nls_date_format = 'DD-MON-RR';
---> ORA-03001: NLS_DATE_FORMAT cannot be set
---> Dates are shown as ISO. Give TO_CHAR, TO_DATE or TO_NUMBER a format for any other.
---> at: nls_date_format
 ALTER SESSION SET nonsense = 1;
 --> ORA-02248: invalid option for ALTER SESSION: NONSENSE
---> A session can set STATISTICS_LEVEL to TYPICAL or ALL, and ENABLE, DISABLE or FORCE PARALLEL QUERY.
+--> A session can set NLS_DATE_FORMAT and STATISTICS_LEVEL, and ENABLE, DISABLE or FORCE PARALLEL QUERY.
 --> at: nonsense

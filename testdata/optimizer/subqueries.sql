@@ -118,3 +118,10 @@ FROM teams t ORDER BY id;
 --> blue | 3
 --> green | 2
 --> grey | 1
+
+-- Rows that are read twice to undo a nested correlation must be the same both times.
+SELECT (SELECT COUNT(*) FROM (SELECT o.n + DBMS_RANDOM.VALUE AS r FROM dual) m
+        WHERE 0 < (SELECT COUNT(*) FROM dual WHERE m.r > 0)) AS hits
+FROM (SELECT 1 AS n FROM dual) o;
+--> ORA-03001: unimplemented feature: a random value in a correlated subquery that has one of its own
+--> Draw the values first, in a WITH clause or a table.

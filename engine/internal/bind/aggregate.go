@@ -101,6 +101,8 @@ func (c *clause) aggregateCall(e *syntax.Call) (call plan.AggregateCall, err err
 	}
 	if call.Args, call.Column = args, newColumn(call.Name, fn.Result); isPercentile(call.Name) {
 		call.Args, call.OrderBy[0].Expr = args[:1], args[1]
+	} else if call.OrderBy = instantOrder(call.OrderBy); isCount(call.Name) {
+		call.Args = instants(args)
 	}
 	if err := foldSetting(&call, e); err != nil {
 		return call, err

@@ -125,6 +125,7 @@ func distinct(r *relation) *relation {
 	for i, f := range r.fields {
 		node.Keys = append(node.Keys, plan.Assignment{Column: fields[i].column, Expr: f.column})
 	}
+	groupByInstants(node)
 	return &relation{node, fields}
 }
 

@@ -15,6 +15,7 @@ import (
 type Target struct {
 	Table    source.Table
 	Defaults []string // The text of each column's DEFAULT, or "". It may stop short.
+	Checks   []Check
 }
 
 // Change binds an INSERT, UPDATE, DELETE or MERGE as a query that says what to change. With
@@ -25,7 +26,7 @@ type Target struct {
 //	DELETE  ROWID
 //	MERGE   ROWID or NULL to insert, the row, whether to delete it instead
 //
-// Values are made to fit their columns' types; NOT NULL and keys are the caller's to check. The
+// Values are made to fit their columns and checks; NOT NULL and keys are the caller's to check. The
 // root of an INSERT ... VALUES with no subquery is a *plan.Values whose constants are folded.
 func Change(ctx context.Context, env Env, statement syntax.Statement, target Target) (*plan.Query, error) {
 	c := &change{binder: &binder{ctx: ctx, env: env}, target: target}
@@ -51,7 +52,15 @@ func Change(ctx context.Context, env Env, statement syntax.Statement, target Tar
 	if err != nil {
 		return nil, err
 	}
-	return c.result(r), nil
+	switch s := statement.(type) {
+	case *syntax.Insert:
+		err = c.enforceChecks(r, r.fields, nil, s.Name.At)
+	case *syntax.Update:
+		err = c.enforceChecks(r, r.fields[1:], nil, s.Name.At)
+	case *syntax.Merge:
+		err = c.enforceChecks(r, r.fields[1:], r.fields[len(r.fields)-1].column, s.Name.At)
+	}
+	return c.result(r), err
 }
 
 type change struct {
@@ -207,7 +216,7 @@ func (c *change) insertValues(places []int, values *syntax.Values) (r *relation,
 	}
 	columns := make([]*plan.Column, len(c.columns))
 	for i, column := range c.columns {
-		columns[i] = newColumn(column.Name, unsized(column.Type))
+		columns[i] = newColumn(column.Name, column.Type)
 	}
 	return valueRows(columns, tuples, subqueries), nil
 }

@@ -235,6 +235,7 @@ func (g *grouping) aggregate(input plan.Node, sorted bool) plan.Node {
 	for i, key := range g.keys {
 		node.Keys = append(node.Keys, plan.Assignment{Column: g.columns[i], Expr: key})
 	}
+	defer groupByInstants(node)
 	if g.set == nil {
 		return node
 	}

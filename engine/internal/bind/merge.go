@@ -47,7 +47,7 @@ func (c *change) merge(s *syntax.Merge) (*relation, error) {
 	case insert.row != nil:
 		deletes = choose(matched, deletes, boolean(false))
 		for i, column := range c.columns {
-			row[i] = &plan.Case{Whens: []plan.When{{Condition: matched, Result: row[i]}}, Else: insert.row[i], Typ: unsized(column.Type)}
+			row[i] = &plan.Case{Whens: []plan.When{{Condition: matched, Result: row[i]}}, Else: insert.row[i], Typ: column.Type}
 		}
 	}
 	node = filter(m.beforeWhere.over(node), choose(matched, update.applies, insert.applies))

@@ -92,6 +92,7 @@ func sortPosition(e syntax.Expr, count int) (i int, ok bool, err error) {
 }
 
 func (b *binder) sortAndLimit(node plan.Node, keys []plan.SortKey, q *syntax.Query) (plan.Node, error) {
+	keys = instantOrder(keys)
 	offset, err := b.rowCount(q.Offset, 0)
 	if err != nil {
 		return nil, err

@@ -120,13 +120,13 @@ func matchRows(kind plan.JoinKind, left, right *relation, duplicates bool) *rela
 	}
 	join := &plan.Join{Kind: kind, Left: l.Plan, Right: r.Plan}
 	for i := range l.Columns {
-		join.On = append(join.On, &plan.Compare{Op: plan.Same, Left: l.Columns[i], Right: r.Columns[i]})
+		join.On = append(join.On, &plan.Compare{Op: plan.Same, Left: instant(l.Columns[i]), Right: instant(r.Columns[i])})
 	}
 	return &relation{join, left.fields}
 }
 
 func numberCopies(rows plan.Branch) plan.Branch {
 	number := windowCall("ROW_NUMBER")
-	window := &plan.Window{Input: rows.Plan, Partition: plan.AsExprs(rows.Columns), Calls: []plan.WindowCall{number}}
+	window := &plan.Window{Input: rows.Plan, Partition: instants(plan.AsExprs(rows.Columns)), Calls: []plan.WindowCall{number}}
 	return plan.Branch{Plan: window, Columns: append(rows.Columns, number.Column)}
 }

@@ -50,6 +50,7 @@ func (c *clause) analytic(d *function.Declaration, e *syntax.Call) (plan.Expr, e
 	if window.Order, err = sortKeys(over.OrderBy, inside.expr); err != nil {
 		return nil, err
 	}
+	window.Partition, window.Order = instants(window.Partition), instantOrder(window.Order)
 	if d.Class == function.AggregateClass || picksFromFrame(d.Name) {
 		if call.Frame, err = inside.frame(over.Frame, window.Order); err != nil {
 			return nil, err

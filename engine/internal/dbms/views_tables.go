@@ -160,7 +160,7 @@ func keyViews() []View {
 		Name: "CONSTRAINTS", columns: "CONSTRAINT_NAME, CONSTRAINT_TYPE, TABLE_NAME, SEARCH_CONDITION, STATUS, INDEX_NAME",
 		each: func(s subject) (rows []Row, err error) {
 			for _, c := range s.constraints() {
-				rows = append(rows, row(c.name, c.kind, s.Name, when(c.kind == "C", `"`+c.columns[0]+`" IS NOT NULL`), "ENABLED", c.index))
+				rows = append(rows, row(c.name, c.kind, s.Name, c.condition, "ENABLED", c.index))
 			}
 			return rows, nil
 		},
@@ -188,6 +188,7 @@ func (s subject) distinctKeys(index store.Index) any {
 type constraint struct {
 	name, kind, index string
 	columns           []string
+	condition         string
 }
 
 func (s subject) constraints() (all []constraint) {
@@ -196,12 +197,15 @@ func (s subject) constraints() (all []constraint) {
 	}
 	for _, index := range s.indexes() {
 		if index.Constraint != "" {
-			all = append(all, constraint{index.Constraint, either(index.Primary, "P", "U"), index.Name, s.rows.Schema.ColumnNames(index)})
+			all = append(all, constraint{index.Constraint, either(index.Primary, "P", "U"), index.Name, s.rows.Schema.ColumnNames(index), ""})
 		}
+	}
+	for _, check := range s.rows.Schema.Checks {
+		all = append(all, constraint{check.Name, "C", "", s.rows.Schema.ColumnNames(store.Index{Columns: check.IDs()}), check.Condition})
 	}
 	for _, c := range s.rows.Schema.Columns {
 		if c.NotNull {
-			all = append(all, constraint{name: "SYS_NN_" + s.Name + "_" + c.Name, kind: "C", columns: []string{c.Name}})
+			all = append(all, constraint{name: "SYS_NN_" + s.Name + "_" + c.Name, kind: "C", columns: []string{c.Name}, condition: `"` + c.Name + `" IS NOT NULL`})
 		}
 	}
 	return all

@@ -20,15 +20,14 @@ var converterNames = [...]string{
 // Convert returns the implicit conversion between two types, or nil if values of the one already
 // are values of the other. It ignores sizes. A TIMESTAMP WITH TIME ZONE becomes a TIMESTAMP in UTC.
 func (e Env) Convert(from, to types.Type) (*Scalar, error) {
-	name := converterNames[to.Kind]
-	make, err := converter(from.Kind, to.Kind)
 	if from.Kind == zoned && to.Kind == timestamp {
-		name, make = "SYS_EXTRACT_UTC", pure(inUTC)
+		return InUTC(from), nil
 	}
+	make, err := converter(from.Kind, to.Kind)
 	if make == nil {
 		return nil, err
 	}
-	return e.conversion(name, from, finest(to.Kind), make), nil
+	return e.conversion(converterNames[to.Kind], from, finest(to.Kind), make), nil
 }
 
 // Assign returns the conversion that stores a value in a column, or nil if there is nothing to
@@ -45,6 +44,25 @@ func (e Env) Assign(from, to types.Type, column string) (*Scalar, error) {
 // blanks do not count.
 func Unpadded(t types.Type) *Scalar {
 	return Env{}.conversion("UNPADDED", t, types.Of(varchar), pure(unpad))
+}
+
+// InUTC returns the function through which values with time zones are compared.
+func InUTC(t types.Type) *Scalar {
+	return Env{}.conversion("SYS_EXTRACT_UTC", t, finest(timestamp), pure(inUTC))
+}
+
+// Insist returns a condition that is true unless its argument is false, when it fails with violation.
+func Insist(violation *sqlerr.Error) *Scalar {
+	insist := Env{}.conversion("CHECK", types.Of(boolean), types.Of(boolean), pure(func(args columns, rows int, out *vector.Vector) error {
+		for i := range out.MakeInts(rows, 0) {
+			if out.Ints[i] = 1; !isNull(args[0], i) && args[0].Decimal(i).Sign() == 0 {
+				return new(*violation)
+			}
+		}
+		return nil
+	}))
+	insist.Strict, insist.Volatile = false, true // So that it is never moved to where it would see other rows.
+	return insist
 }
 
 func (e Env) conversion(name string, from, to types.Type, make maker) *Scalar {

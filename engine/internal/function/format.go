@@ -14,7 +14,7 @@ import (
 func formatter(r *request) Kernel {
 	switch t := r.scalar.Args[0]; {
 	case t.Kind.IsDatetime():
-		return datetimeFormatter(t, r.NoFastPaths)
+		return datetimeFormatter(t, r.Formats.writing(t.Kind), r.NoFastPaths)
 	case t.Kind.IsNumeric() && len(r.Args) > 1:
 		return numberFormatter()
 	default:
@@ -62,14 +62,8 @@ func numberFormatter() Kernel {
 	}
 }
 
-func datetimeFormatter(t types.Type, plainOnly bool) Kernel {
-	standard, fractionDigits := datefmt.DefaultDate, cmp.Or(t.Scale, types.Of(timestamp).Scale)
-	switch t.Kind {
-	case timestamp:
-		standard = datefmt.DefaultTimestamp
-	case zoned:
-		standard = datefmt.DefaultZoned
-	}
+func datetimeFormatter(t types.Type, standard string, plainOnly bool) Kernel {
+	fractionDigits := cmp.Or(t.Scale, types.Of(timestamp).Scale)
 	models := compiler[*periodTexts]{compile: func(texts []string) (*periodTexts, error) {
 		if _, err := parseNLS(texts[1]); err != nil {
 			return nil, err

@@ -25,6 +25,7 @@ type Parser struct {
 	format  string
 	numbers *numfmt.Model
 	dates   *datefmt.Model
+	orISO   bool // The model is the session's, beside which ISO 8601 is still taken.
 	reader  *datefmt.Reader
 	fault   error // Why the last datetime or interval was refused.
 	buffer  []byte
@@ -149,7 +150,10 @@ func (p *Parser) appendFloat(out *vector.Vector, text []byte) (ok bool) {
 func (p *Parser) appendDatetime(out *vector.Vector, text []byte) bool {
 	var m types.Moment
 	if m, p.fault = p.reader.Read(text, p.dates); p.fault != nil {
-		return false
+		var isISO bool
+		if m, isISO = datefmt.ParseISO(text); !isISO || !p.orISO {
+			return false
+		}
 	}
 	if p.kind != zoned {
 		m.Offset = 0
@@ -246,7 +250,14 @@ func parser(kind types.Kind) maker {
 }
 
 func (e Env) parsers(kind types.Kind) *compiler[*Parser] {
-	return &compiler[*Parser]{compile: func(texts []string) (*Parser, error) { return e.newParser(kind, texts[0], texts[1]) }}
+	return &compiler[*Parser]{compile: func(texts []string) (*Parser, error) {
+		if texts[0] != "" || !kind.IsDatetime() {
+			return e.newParser(kind, texts[0], texts[1])
+		}
+		p, err := e.newParser(kind, *e.Formats.of(kind), texts[1])
+		p.orISO = true
+		return p, err
+	}}
 }
 
 // validator makes the kernel of VALIDATE_CONVERSION.

@@ -14,6 +14,7 @@ const wrongArgumentCount sqlerr.Code = 909
 type Env struct {
 	Now         time.Time // The same for the whole statement.
 	User        string
+	Formats     Formats
 	NoFastPaths bool // As in config.Settings.
 }
 

@@ -13,7 +13,6 @@ import (
 	"github.com/google/uuid"
 	"github.com/zeebo/xxh3"
 
-	"github.com/lakebook/lakebook/engine/internal/function/datefmt"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 	"github.com/lakebook/lakebook/engine/sqlerr"
 	"github.com/lakebook/lakebook/engine/types"
@@ -165,7 +164,7 @@ func sessionContext(r *request) Kernel {
 		case "LANGUAGE":
 			return "AMERICAN_AMERICA.AL32UTF8", nil
 		case "NLS_DATE_FORMAT":
-			return datefmt.DefaultDate, nil
+			return r.Formats.writing(date), nil
 		case "":
 			return "", nil
 		}

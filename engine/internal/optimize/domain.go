@@ -70,6 +70,9 @@ func (d *domain) values() (plan.Node, binding) {
 	if rows := *place; !is[*plan.SharedScan](rows) && !isCheapToRepeat(rows) && isSelfContained(rows) {
 		shared := &plan.Shared{Name: outerRows, Branch: clone(plan.Branch{Plan: rows, Columns: rows.Output()})}
 		*place = &plan.SharedScan{Shared: shared, Columns: rows.Output()}
+	} else if anyNode(rows, func(n plan.Node) bool { return anyExpr(n, plan.IsVolatile) }) { // A copy would draw other values.
+		d.err = sqlerr.New(sqlerr.Unimplemented, "unimplemented feature: a random value in a correlated subquery that has one of its own").
+			WithHint("Draw the values first, in a WITH clause or a table.")
 	}
 	rows := clone(plan.Branch{Plan: *place, Columns: d.outer})
 	return &plan.Aggregate{Input: rows.Plan, Keys: passOn(nil, rows.Columns...)}, rows.Columns

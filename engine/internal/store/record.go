@@ -215,6 +215,11 @@ func (s *Schema) isValid() bool {
 			return false
 		}
 	}
+	for _, check := range s.Checks {
+		if slices.ContainsFunc(check.IDs(), func(id int) bool { return s.Position(id) < 0 }) {
+			return false
+		}
+	}
 	return len(s.Columns) > 0
 }
 

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/lakebook/lakebook/engine/types"
@@ -11,6 +12,7 @@ type Schema struct {
 	Name       string
 	Columns    []Column
 	Indexes    []Index `json:",omitempty"`
+	Checks     []Check `json:",omitempty"`
 	NextColumn int     // The ID that the next column added will get.
 }
 
@@ -33,9 +35,18 @@ type Index struct {
 	Constraint string `json:",omitempty"` // The name of the key that it enforces.
 }
 
+// Check is a condition that no row may make false. The store only keeps it.
+type Check struct {
+	Name, Condition string
+	Columns         map[string]int // IDs, by the names that they had when Condition was written.
+}
+
+// IDs returns the columns that the condition uses.
+func (c Check) IDs() []int { return slices.Sorted(maps.Values(c.Columns)) }
+
 // Clone returns a copy to edit.
 func (s *Schema) Clone() *Schema {
-	return &Schema{s.Name, slices.Clone(s.Columns), slices.Clone(s.Indexes), s.NextColumn}
+	return &Schema{s.Name, slices.Clone(s.Columns), slices.Clone(s.Indexes), slices.Clone(s.Checks), s.NextColumn}
 }
 
 // AddColumn gives a column its ID, and adds it.

@@ -15,10 +15,10 @@ type CreateTable struct {
 	Name                   ObjectName
 	OrReplace, IfNotExists bool
 	Columns                []ColumnDef
-	Keys                   []Key  // Those written on a column are here too.
-	Compress               string // BASIC, ADVANCED, QUERY HIGH and so on; empty for none.
-	Parallel               *Parallel
-	As                     *Query
+	Constraints
+	Compress string // BASIC, ADVANCED, QUERY HIGH and so on; empty for none.
+	Parallel *Parallel
+	As       *Query
 }
 
 // ColumnDef defines a column.
@@ -26,8 +26,22 @@ type ColumnDef struct {
 	Name        Ident
 	Type        types.Type
 	NotNull     bool
+	Nullable    bool // NULL is written.
 	Default     Expr
 	DefaultText string // Default as written, for ParseExpr to read again.
+}
+
+// Constraints are a table's, with those that are written on its columns.
+type Constraints struct {
+	Keys   []Key
+	Checks []Check
+}
+
+// Check is a CHECK constraint, which may have no name.
+type Check struct {
+	Name      Ident
+	Condition Expr
+	Text      string // Condition as written, for ParseExpr to read again.
 }
 
 // Key is a PRIMARY KEY or UNIQUE constraint, which may have no name.
@@ -77,11 +91,14 @@ type AlterTable struct {
 // TableChange is a *Parallel or one of the types that follow.
 type TableChange interface{ tableChange() }
 
-// AddToTable adds columns, keys or both.
+// AddToTable adds columns, constraints or both.
 type AddToTable struct {
 	Columns []ColumnDef
-	Keys    []Key
+	Constraints
 }
+
+// ModifyColumns changes columns. Each keeps what its definition leaves out, the type included.
+type ModifyColumns AddToTable
 
 // DropColumns removes columns.
 type DropColumns struct{ Columns []Ident }
@@ -108,6 +125,9 @@ type Setting struct {
 	Name  Ident
 	Value string
 }
+
+// Layout is a SQL*Plus command, such as SET LINESIZE, that only says how results are shown.
+type Layout struct{ Place }
 
 // Target is the table that a statement changes.
 type Target struct {
@@ -222,6 +242,7 @@ func (*CreateIndex) statement()  {}
 func (*Drop) statement()         {}
 func (*AlterTable) statement()   {}
 func (*AlterSession) statement() {}
+func (*Layout) statement()       {}
 func (*Insert) statement()       {}
 func (*Update) statement()       {}
 func (*Delete) statement()       {}
@@ -235,9 +256,10 @@ func (*Block) statement()        {}
 func (*Call) statement()         {}
 func (*Assign) statement()       {}
 
-func (*Parallel) tableChange()     {}
-func (*AddToTable) tableChange()   {}
-func (*DropColumns) tableChange()  {}
-func (*DropKey) tableChange()      {}
-func (*RenameColumn) tableChange() {}
-func (*RenameTable) tableChange()  {}
+func (*Parallel) tableChange()      {}
+func (*AddToTable) tableChange()    {}
+func (*ModifyColumns) tableChange() {}
+func (*DropColumns) tableChange()   {}
+func (*DropKey) tableChange()       {}
+func (*RenameColumn) tableChange()  {}
+func (*RenameTable) tableChange()   {}

@@ -42,7 +42,7 @@ func (p *parser) createTable(start int, replace bool) Statement {
 		p.next()
 		p.tableElements(&table, typed)
 		p.expect(")")
-		c.Columns, c.Keys = table.Columns, table.Keys
+		c.Columns, c.Constraints = table.Columns, table.Constraints
 	}
 	p.storageClauses(c)
 	if p.accept("AS") {
@@ -133,91 +133,6 @@ func (p *parser) parallel() *Parallel {
 	return parallel
 }
 
-// tableElements reads column definitions and keys, separated by commas.
-func (p *parser) tableElements(table *AddToTable, typed bool) {
-	for more := true; more; more = p.accept(",") {
-		if p.seesConstraint() {
-			p.constraint(table, nil)
-		} else {
-			p.columnDef(table, typed)
-		}
-	}
-}
-
-func (p *parser) seesConstraint() bool {
-	return p.sees("CONSTRAINT") || p.sees("PRIMARY", "KEY") || p.sees("UNIQUE") || p.sees("FOREIGN", "KEY") || p.sees("CHECK", "(")
-}
-
-func (p *parser) columnDef(table *AddToTable, typed bool) {
-	var column ColumnDef
-	if p.peek(1).isName() {
-		column.Name = p.anyIdent() // Before a type, a reserved word can only be a name.
-	} else {
-		column.Name = p.ident()
-	}
-	if typed {
-		p.refuse("virtual columns", "AS")
-		column.Type = p.dataType()
-	} else if p.token().isName() && !p.seesConstraint() {
-		p.unexpected(typesInCTAS, "may not specify column datatypes in this CREATE TABLE")
-	}
-	for {
-		switch {
-		case p.accept("DEFAULT"):
-			p.refuse("DEFAULT ON NULL", "ON", "NULL")
-			start := p.start()
-			column.Default = p.value()
-			column.DefaultText = p.textFrom(start)
-		case p.sees("GENERATED") || p.sees("AS"):
-			p.unsupported("identity and virtual columns", "")
-		case p.seesConstraint() || p.sees("NOT") || p.sees("NULL") || p.sees("REFERENCES"):
-			p.constraint(table, &column)
-		default:
-			table.Columns = append(table.Columns, column)
-			return
-		}
-	}
-}
-
-// constraint reads one constraint on the table or, if it is not nil, on column.
-func (p *parser) constraint(table *AddToTable, column *ColumnDef) {
-	start, key := p.start(), Key{}
-	if p.accept("CONSTRAINT") {
-		key.Name = p.ident()
-	}
-	p.refuse("foreign keys", "FOREIGN")
-	p.refuse("foreign keys", "REFERENCES")
-	p.refuse("CHECK constraints", "CHECK")
-	if column != nil && (p.sees("NOT") || p.sees("NULL")) {
-		column.NotNull = p.accept("NOT")
-		p.expect("NULL")
-		p.constraintState()
-		return
-	}
-	if key.Primary = p.expectOne("PRIMARY", "UNIQUE") == "PRIMARY"; key.Primary {
-		p.expect("KEY")
-	}
-	if column != nil {
-		key.Columns = []Ident{column.Name}
-	} else {
-		key.Columns = listInParens(p, p.ident)
-	}
-	key.Place = p.from(start)
-	table.Keys = append(table.Keys, key)
-	p.constraintState()
-}
-
-func (p *parser) constraintState() {
-	if p.accept("USING", "INDEX") {
-		p.storageClauses(&CreateTable{})
-	}
-	p.accept("ENABLE")
-	p.accept("VALIDATE")
-	if p.sees("RELY") || p.sees("DISABLE") || p.sees("NOVALIDATE") || p.sees("DEFERRABLE") {
-		p.unsupported(p.token().Text+" constraints", "Every constraint is enforced at once.")
-	}
-}
-
 func (p *parser) createView(start int, replace bool) Statement {
 	c := &CreateView{OrReplace: replace, IfNotExists: p.accept("IF", "NOT", "EXISTS"), Name: p.objectName()}
 	c.Columns = p.optionalColumns()
@@ -303,6 +218,8 @@ func (p *parser) tableChange() TableChange {
 			p.expect(")")
 		}
 		return add
+	case p.accept("MODIFY"):
+		return p.modifyColumns()
 	case p.accept("DROP", "PRIMARY", "KEY"):
 		return &DropKey{}
 	case p.accept("DROP", "CONSTRAINT"):
@@ -319,11 +236,11 @@ func (p *parser) tableChange() TableChange {
 		p.next()
 		p.refuse(word+" PARTITION", "PARTITION")
 		p.missing("COLUMN")
-	case word == "MODIFY" || word == "MOVE" || word == "ENABLE" || word == "DISABLE" || word == "SET" ||
+	case word == "MOVE" || word == "ENABLE" || word == "DISABLE" || word == "SET" ||
 		word == "INMEMORY" || word == "COMPRESS" || word == "READ" || word == "REJECT" || word == "LOCATION":
 		p.unsupported("ALTER TABLE "+word, "Make the table again with CREATE OR REPLACE TABLE.")
 	}
-	p.unexpected(invalidAlterTable, "invalid ALTER TABLE option", "ADD", "DROP", "RENAME", "PARALLEL", "NOPARALLEL")
+	p.unexpected(invalidAlterTable, "invalid ALTER TABLE option", "ADD", "MODIFY", "DROP", "RENAME", "PARALLEL", "NOPARALLEL")
 	return nil
 }
 

@@ -62,6 +62,16 @@ func isSQLPlusSetting(word string) bool {
 	return false
 }
 
+// isLayoutCommand reports whether a SQL*Plus command that starts with two words can change no answer.
+func isLayoutCommand(first, second string) bool {
+	switch second {
+	case "SERVEROUTPUT", "SERVEROUT", "LINESIZE", "LINES", "PAGESIZE", "PAGES", "LONG", "ECHO", "FEEDBACK", "VERIFY",
+		"HEADING", "TRIMSPOOL", "TRIMOUT", "WRAP", "TAB", "NUMWIDTH", "SQLBLANKLINES", "DEFINE":
+		return first == "SET"
+	}
+	return false
+}
+
 // isProgramUnit reports whether CREATE word is followed by PL/SQL, with semicolons of its own.
 func isProgramUnit(word string) bool {
 	switch word {

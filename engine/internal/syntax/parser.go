@@ -29,6 +29,9 @@ func ParseColumns(text string) ([]ColumnDef, error) {
 		if len(table.Keys) > 0 {
 			p.fail(sqlerr.At(table.Keys[0].At, sqlerr.NotOnExternalTables, "a column list cannot declare a key"))
 		}
+		if len(table.Checks) > 0 {
+			p.fail(sqlerr.At(table.Checks[0].Condition.Span(), sqlerr.NotOnExternalTables, "a column list cannot declare a CHECK constraint"))
+		}
 		return table.Columns
 	})
 }

@@ -42,6 +42,10 @@ func (p *parser) statement() Statement {
 		p.unsupported(word, "")
 	default:
 		p.refuse("SET TRANSACTION", "SET", "TRANSACTION")
+		if isLayoutCommand(word, p.peek(1).keyword()) {
+			p.at = len(p.tokens) - 1
+			return &Layout{p.from(start)}
+		}
 		if isSQLPlusSetting(word) {
 			p.unsupported("the SQL*Plus command "+word, "Magics do that here: see %help.")
 		}

@@ -1,0 +1,58 @@
+-- One instant is one value, whatever its offset.
+CREATE TABLE calls (id NUMBER, at TIMESTAMP WITH TIME ZONE);
+--> Table created.
+INSERT INTO calls VALUES (1, TIMESTAMP '2024-01-01 10:00:00 +01:00'), (2, TIMESTAMP '2024-01-01 09:00:00 +00:00'),
+  (3, TIMESTAMP '2024-01-01 04:00:00 -05:00'), (4, TIMESTAMP '2024-01-01 10:00:00 +02:00'), (5, NULL);
+--> 5 rows created.
+SELECT at, COUNT(*) FROM calls GROUP BY at ORDER BY 1;
+--> AT | COUNT(*)
+--> 2024-01-01 10:00:00 +02:00 | 1
+--> 2024-01-01 09:00:00 +00:00 | 3
+--> NULL | 1
+SELECT at, COUNT(*), GROUPING(at) FROM calls GROUP BY ROLLUP (at) ORDER BY 3, 1;
+--> AT | COUNT(*) | GROUPING(AT)
+--> 2024-01-01 10:00:00 +02:00 | 1 | 0
+--> 2024-01-01 09:00:00 +00:00 | 3 | 0
+--> NULL | 1 | 0
+--> NULL | 5 | 1
+SELECT DISTINCT at FROM calls ORDER BY at;
+--> AT
+--> 2024-01-01 10:00:00 +02:00
+--> 2024-01-01 09:00:00 +00:00
+--> NULL
+SELECT COUNT(DISTINCT at), APPROX_COUNT_DISTINCT(at), SUM(id) KEEP (DENSE_RANK LAST ORDER BY at NULLS FIRST) AS latest FROM calls;
+--> COUNT(DISTINCTAT) | APPROX_COUNT_DISTINCT(AT) | LATEST
+--> 2 | 2 | 6
+SELECT id, COUNT(*) OVER (PARTITION BY at) AS peers, RANK() OVER (ORDER BY at) AS place,
+  COUNT(*) OVER (ORDER BY at RANGE INTERVAL '1' HOUR PRECEDING) AS recent FROM calls ORDER BY at, id;
+--> ID | PEERS | PLACE | RECENT
+--> 4 | 1 | 1 | 1
+--> 1 | 3 | 2 | 4
+--> 2 | 3 | 2 | 4
+--> 3 | 3 | 2 | 4
+--> 5 | 1 | 5 | 1
+SELECT COUNT(*) FROM (SELECT id FROM calls ORDER BY at FETCH FIRST 2 ROWS WITH TIES);
+--> COUNT(*)
+--> 4
+SELECT at FROM calls WHERE id = 1 INTERSECT SELECT at FROM calls WHERE id = 2;
+--> AT
+--> 2024-01-01 10:00:00 +01:00
+SELECT at FROM calls WHERE id < 5 MINUS SELECT at FROM calls WHERE id = 2;
+--> AT
+--> 2024-01-01 10:00:00 +02:00
+SELECT COUNT(*) FROM (SELECT at FROM calls MINUS ALL SELECT at FROM calls WHERE id = 2);
+--> COUNT(*)
+--> 4
+SELECT COUNT(*) FROM (SELECT at FROM calls UNION SELECT at FROM calls);
+--> COUNT(*)
+--> 3
+SELECT COUNT(*) FROM calls WHERE at IN (SELECT at FROM calls WHERE id = 3);
+--> COUNT(*)
+--> 3
+SELECT COUNT(*) FROM calls WHERE at IN (TIMESTAMP '2024-01-01 12:00:00 +03:00', TIMESTAMP '2020-01-01 12:00:00 +03:00');
+--> COUNT(*)
+--> 3
+ALTER TABLE calls ADD UNIQUE (at);
+--> ORA-02329: a column of type TIMESTAMP WITH TIME ZONE cannot be unique or a primary key
+--> Use a TIMESTAMP that holds SYS_EXTRACT_UTC of it.
+--> at: at
