@@ -36,9 +36,10 @@ test-integration: $(NPM) ## Test against MinIO, Jupyter, DuckDB and Chromium, fe
 test-trino: ## Test the accelerator on a Trino cluster of two nodes, fetching Trino and MinIO with micromamba
 	tools=$$(LAKEBOOK_TOOLS= .ci/tools trino.yml) && LAKEBOOK_TOOLS=$$tools go test -tags integration,trino -count 1 -timeout 40m -run TestAccelerator ./integration $(ARGS)
 
-lint: $(NPM) ## Run golangci-lint, and eslint and tsc on the browser UI
+lint: $(NPM) ## Run golangci-lint, eslint and tsc on the browser UI, and ruff and mypy on the Python
 	go run $(GOLANGCI) run
 	npm --prefix $(UI) run lint
+	tools=$$(.ci/tools) && $$tools/bin/ruff check && $$tools/bin/mypy
 
 $(NPM): $(UI)/package-lock.json
 	npm --prefix $(UI) ci --ignore-scripts

@@ -11,6 +11,7 @@ dependencies:
   - jupyter_kernel_test
   - jupyterlab
   - minio-server
+  - mypy
   - nbclient
   - numpy
   - papermill
@@ -18,5 +19,6 @@ dependencies:
   - pyarrow
   - pyiceberg
   - python-duckdb
+  - ruff
   - sqlalchemy
   - websocket-client

@@ -109,7 +109,9 @@ func (f *flattener) of(keys []*vector.Vector) []*vector.Vector {
 		f.dicts = make([]*vector.Vector, len(keys))
 	}
 	for i, key := range keys {
-		f.columns[i], f.dicts[i] = key.Flat(&f.scratch[i]), key.Dict
+		if f.columns[i], f.dicts[i] = key.Flat(&f.scratch[i]), nil; key.Form == vector.Coded {
+			f.dicts[i] = key.Dict
+		}
 	}
 	return f.columns
 }
