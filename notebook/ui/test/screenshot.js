@@ -12,7 +12,7 @@ SELECT customer_id, NVL(MAX(loyalty_tier), 'none') AS tier, COUNT(*) AS visits, 
 FROM events GROUP BY customer_id`,
   { cell_type: 'markdown', source: '# Where the revenue comes from\n`events` is Parquet in S3, read in place. `customers` is an internal table with a primary key.' },
   `SELECT c.tier, COUNT(DISTINCT c.customer_id) AS buyers, COUNT(*) AS orders,
-       ROUND(SUM(e.transaction_amount), 2) AS revenue, TRUNC(MIN(c.first_seen)) AS first_seen
+       ROUND(SUM(e.transaction_amount), 2) AS revenue, MAX(e.transaction_amount) AS largest_order
 FROM customers c JOIN events e ON e.customer_id = c.customer_id
 WHERE e.interaction_type = 'purchase'
 GROUP BY c.tier ORDER BY revenue DESC`,
