@@ -101,7 +101,7 @@ func TestIcebergDeletesAndTimeTravel(t *testing.T) {
 			r.check("SELECT * FROM t", "1,a; 5,e; 6,b")
 			r.check("SELECT COUNT(*), MAX(id) FROM t WHERE id > 2 AND id < 5", "0,")
 			r.check("SELECT * FROM ids", "1; 5; 6")
-			r.check("SELECT * FROM padded", "a ; e ; b ")
+			r.check("SELECT * FROM padded", "ORA-03001 equality deletes by column tag")
 		}
 		r.check("SELECT id FROM t AS OF SNAPSHOT 1 MINUS SELECT id FROM t AS OF SNAPSHOT 2", "4")
 		r.check("SELECT COUNT(*) FROM t AS OF TIMESTAMP TIMESTAMP '2026-01-02 23:59:59'", "4")
@@ -139,6 +139,30 @@ func TestIcebergColumnsFollowTheirIDs(t *testing.T) {
 	r.check("SELECT * FROM tags", "ORA-00904 dropped")
 	r.check("EXEC DBMS_STATS.GATHER_TABLE_STATS(USER, 't')", "")
 	r.check("EXEC DBMS_CLOUD.VALIDATE_EXTERNAL_TABLE('t')", "")
+}
+
+func TestIcebergOverAvroFiles(t *testing.T) {
+	r, table := newIceberg(t, engine.Settings{})
+	const layout = `{"type":"record","name":"r","fields":[{"name":"was","type":"int","field-id":1},{"name":"tag","type":"string","field-id":2}]}`
+	table.Commit(icebergtest.File{Name: "data/a.avro", Format: "AVRO", Rows: 3, Data: table.Avro(layout,
+		icebergtest.Object{"was": 1, "tag": "a"}, icebergtest.Object{"was": 2, "tag": "b"}, icebergtest.Object{"was": 3, "tag": "c"})})
+	positions := dataFile(t, "p", nil, column(0, "file_path", "s3://lake/db/t/data/a.avro"), column(0, "pos", 2))
+	positions.Content = 1
+	table.Commit(positions, icebergtest.File{Name: "data/e.avro", Format: "AVRO", Content: 2, EqualityIDs: []int{1},
+		Data: table.Avro(layout, icebergtest.Object{"was": 1, "tag": "other"})})
+	r.check(createExternal("t", "s3://lake/db/t", "", iceberg.Format), "")
+	r.check("SELECT * FROM t", "2,b")
+
+	long := make([]icebergtest.Object, 3000) // It has several splits, whose rows the file does not count.
+	for i := range long {
+		long[i] = icebergtest.Object{"was": 10 + i, "tag": strings.Repeat("x", 2*i)}
+	}
+	last := dataFile(t, "q", nil, column(0, "file_path", "s3://lake/db/t/data/long.avro"), column(0, "pos", len(long)-1))
+	last.Content = 1
+	table.Commit(last, icebergtest.File{Name: "data/long.avro", Format: "AVRO", Rows: len(long), Data: table.Avro(layout, long...)})
+	r.check("SELECT COUNT(*), MAX(id) FROM t", "3000,3008")
+	table.Commit(dataFile(t, "b", nil, column(1, "id", 4)))
+	r.check("SELECT * FROM t", "ORA-03001 mixed formats")
 }
 
 func TestIcebergStructsAndUUIDsFollowTheSchema(t *testing.T) {

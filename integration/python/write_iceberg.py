@@ -8,7 +8,6 @@ import sys
 
 import pyarrow as pa
 from pyiceberg.catalog.memory import InMemoryCatalog
-from pyiceberg.transforms import MonthTransform
 from pyiceberg.types import StringType
 
 
@@ -17,13 +16,14 @@ def main(url: str, access_key: str, secret_key: str) -> None:
     catalog = InMemoryCatalog("harbour", warehouse="s3://port", **keys)
     catalog.create_namespace("harbour")
     first = datetime.datetime(2025, 1, 1, 12)
-    calls = pa.table({"ship": range(90), "docked": [first + datetime.timedelta(days=n) for n in range(90)]})
+    days = [first + datetime.timedelta(days=n) for n in range(90)]
+    calls = pa.table({"ship": range(90), "docked": days, "month": [day.month for day in days]})
     table = catalog.create_table("harbour.calls", calls.schema, location="s3://port/calls")
-    table.update_spec().add_field("docked", MonthTransform(), "month").commit()
+    table.update_spec().add_identity("month").commit()
     table.append(calls)
     table.delete("ship < 10")
     table.update_schema().rename_column("ship", "vessel").add_column("flag", StringType()).commit()
-    table.append(pa.table({"vessel": [1000], "docked": [first], "flag": ["NO"]}))
+    table.append(pa.table({"vessel": [1000], "docked": [first], "month": [1], "flag": ["NO"]}))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,9 @@
 package iceberg
 
 import (
+	"bytes"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"path"
 	"strings"
@@ -75,6 +77,16 @@ func TestPartitionsArePrunedExactlyWhenTheyMayBe(t *testing.T) {
 				t.Fatalf("%s: for the partition of %d and the value %d, excluded is %v", text, stored, asked, excluded)
 			}
 		}
+	}
+}
+
+func TestSnapshotIDsMayOverflow(t *testing.T) {
+	const layout = `{"type":"record","name":"m","fields":[{"name":"added_snapshot_id","type":"long"},{"name":"manifest_path","type":"string"}]}`
+	list := (&icebergtest.Table{T: t}).Avro(layout, icebergtest.Object{"added_snapshot_id": math.MinInt64, "manifest_path": "m"})
+	list = bytes.Replace(list, []byte("\xff\x01\x02m"), []byte("\xff\x03\x02m"), 1)
+	m := &metadata{Snapshots: []Commit{{ID: "18446744073709551615"}}}
+	if manifests, err := m.parseManifestList(list); err != nil || manifests[0].Path != "m" {
+		t.Errorf("got %v, %v", manifests, err)
 	}
 }
 

@@ -8,9 +8,9 @@ import (
 	"github.com/twmb/avro/ocf"
 )
 
-// Some writers draw snapshot ids from all 64 bits, and store them in Avro as varints of 65. Java
-// drops the extra bit, so such tables are in use; our Avro library refuses it. No id is read from
-// Avro here, so each that overflows is cut to fit as blocks are decompressed.
+// A writer with unbounded integers can give a snapshot an id beyond a signed long, which Avro's
+// zigzag formula turns into a varint of 65 bits. Other readers drop the extra bit; our Avro library
+// refuses it. No id is read from Avro here, so each is cut to fit as blocks are decompressed.
 
 // overflowMenders returns the codecs that do that, or none if every id fits.
 func (m *metadata) overflowMenders() []ocf.ReaderOpt {
@@ -19,7 +19,7 @@ func (m *metadata) overflowMenders() []ocf.ReaderOpt {
 		if id, err := strconv.ParseUint(string(commit.ID), 10, 64); err == nil && id > math.MaxInt64 {
 			varint := make([]byte, 0, 10)
 			for shift := 0; shift < 63; shift += 7 {
-				varint = append(varint, byte(id<<1>>shift)|0x80)
+				varint = append(varint, byte((id<<1|1)>>shift)|0x80)
 			}
 			varints = append(varints, append(varint, byte(id>>62)))
 		}

@@ -54,7 +54,7 @@ func (f *boundFile) find(column int) (position int, constant types.Value) {
 // storedAmong returns the positions in the file of those columns that have to be read from it.
 func (f *boundFile) storedAmong(columns []int) (positions []int) {
 	for _, column := range columns {
-		if position, _ := f.find(column); position >= 0 && !slices.Contains(positions, position) {
+		if position, _ := f.find(column); position >= 0 {
 			positions = append(positions, position)
 		}
 	}

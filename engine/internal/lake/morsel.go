@@ -86,7 +86,9 @@ func (s *scan) planFile(index int) ([]*morsel, error) {
 	f.boundFile = boundFile{t, file, f.entry.File, t.bind(f.entry.File.Schema())}
 	splits, err := s.pruneSplits(f, in, whole != nil)
 	if err == nil && len(splits) > 0 && file.Deletes != nil {
-		err = f.loadDeletes(s.ctx)
+		if err = f.loadDeletes(s.ctx); err == nil {
+			err = s.numberRows(splits, in)
+		}
 	}
 	if err == nil && len(splits) > 0 && pinned != nil { // Now, so that no worker waits for it.
 		s.Counters.PinnedFiles.Add(1)
@@ -127,6 +129,31 @@ func (f *scannedFile) loadDeletes(ctx context.Context) (err error) {
 	}
 	f.deleted, err = f.file.Deletes.Load(ctx)
 	return err
+}
+
+// numberRows counts the rows before each split, where the file only guesses at them: deletes name
+// rows by their numbers.
+func (s *scan) numberRows(splits []*morsel, in format.Input) error {
+	file := splits[0].File
+	if file.Splits()[0].Counted {
+		return nil
+	}
+	decoder := s.format.NewDecoder()
+	defer decoder.Close()
+	split, before := 0, int64(0)
+	for _, m := range splits {
+		for ; split < m.split; split++ {
+			err := decoder.Start(file, in, split, nil)
+			for rows := 1; rows > 0 && err == nil; before += int64(rows) {
+				rows, err = decoder.Next(config.MaxBatchRows)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		m.firstRow = before
+	}
+	return nil
 }
 
 func (s *scan) countFile(f *scannedFile, splits int, morsels []*morsel) {

@@ -23,8 +23,8 @@ type snapshotFiles struct {
 	versions versions
 }
 
-// newSnapshotFiles adds columns to the definition for the fields that it lacks, has dropped or
-// converts, since equality deletes may name any.
+// newSnapshotFiles adds columns to the definition for the fields that it lacks or that were
+// dropped, since equality deletes may name any.
 func newSnapshotFiles(snapshot *iceberg.Snapshot, def *Definition) (*snapshotFiles, error) {
 	s := &snapshotFiles{Snapshot: snapshot, def: def, labels: snapshot.Labels(), asIs: map[int]int{}, versions: versions{}}
 	for i, column := range def.Columns {
@@ -35,7 +35,7 @@ func newSnapshotFiles(snapshot *iceberg.Snapshot, def *Definition) (*snapshotFil
 	def.Columns = slices.Clip(def.Columns)
 	for _, id := range s.FieldIDs() {
 		column, err := s.Field(id).Column()
-		if _, isThere := s.asIs[id]; err == nil && !isThere {
+		if err == nil && !slices.ContainsFunc(def.Columns, func(c format.Column) bool { return c.FieldID == id }) {
 			column.Name, s.asIs[id] = fmt.Sprintf("FIELD$%d", id), len(def.Columns)
 			def.Columns = append(def.Columns, column)
 		}
@@ -127,7 +127,13 @@ func (s *snapshotFiles) describe(data iceberg.DataFile) (file File, err error) {
 	if data.Deletes != nil {
 		deletes := snapshotDeletes{files: data.Deletes}
 		for _, id := range data.Deletes.Fields {
-			deletes.columns = append(deletes.columns, s.asIs[id])
+			column, ok := s.asIs[id]
+			if !ok {
+				stored, _ := s.Field(id).Column()
+				return file, sqlerr.New(sqlerr.Unimplemented, "%s has equality deletes by column %s, which is declared with another type than its own",
+					s.def.Name, stored.Name).WithHint("Declare it as %s, and convert it in queries.", stored.Type)
+			}
+			deletes.columns = append(deletes.columns, column)
 		}
 		file.Deletes = deletes
 	}

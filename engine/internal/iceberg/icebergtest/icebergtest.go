@@ -140,6 +140,13 @@ func pairs(byID map[int][]byte) []Object {
 }
 
 func (t *Table) saveAvro(uri, schemaText string, records ...Object) int {
+	data := t.Avro(schemaText, records...)
+	t.Save(uri, data)
+	return len(data)
+}
+
+// Avro returns an Avro file of the records.
+func (t *Table) Avro(schemaText string, records ...Object) []byte {
 	schema, err := avro.Parse(schemaText)
 	t.must(err)
 	var data bytes.Buffer
@@ -149,8 +156,7 @@ func (t *Table) saveAvro(uri, schemaText string, records ...Object) int {
 		t.must(w.Encode(record))
 	}
 	t.must(w.Close())
-	t.Save(uri, data.Bytes())
-	return data.Len()
+	return data.Bytes()
 }
 
 func (t *Table) must(err error) {
