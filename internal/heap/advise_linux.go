@@ -2,18 +2,19 @@ package heap
 
 import "syscall"
 
-// growWithHugePages leaves size bytes of advised garbage, and reports whether it did.
-func growWithHugePages(size int) bool {
+// growWithHugePages returns size bytes of advised heap, or nil if it cannot.
+func growWithHugePages(size int) []byte {
 	if hugePageMode() != "always [madvise] never\n" {
-		return false
+		return nil
 	}
 	// The runtime dies if it is refused memory, so find out first.
 	trial, err := syscall.Mmap(-1, 0, 2*size, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
 	if err != nil || syscall.Munmap(trial) != nil {
-		return false
+		return nil
 	}
-	_ = syscall.Madvise(make([]byte, size), syscall.MADV_HUGEPAGE) // It is only advice.
-	return true
+	advised := make([]byte, size)
+	_ = syscall.Madvise(advised, syscall.MADV_HUGEPAGE) // It is only advice.
+	return advised
 }
 
 func hugePageMode() string {

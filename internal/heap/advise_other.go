@@ -2,4 +2,4 @@
 
 package heap
 
-func growWithHugePages(int) bool { return false }
+func growWithHugePages(int) []byte { return nil }

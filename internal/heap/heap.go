@@ -17,7 +17,12 @@ var ballast []byte
 
 func init() {
 	const ballastBytes, advisedBytes = 24 << 20, 384 << 20
-	if ballast = make([]byte, ballastBytes); growWithHugePages(advisedBytes) {
+	// The order matters. Either allocation starts a collection, which frees some used pages, and an
+	// allocation that begins on one is zeroed whole. That must not befall the larger.
+	advised := growWithHugePages(advisedBytes)
+	ballast = make([]byte, ballastBytes)
+	if advised != nil {
+		runtime.KeepAlive(advised)
 		runtime.GC()
 	}
 	runtime.KeepAlive(ballast)
