@@ -52,3 +52,17 @@ SELECT line, column_name, reason FROM copy$1_bad ORDER BY line;
 --> 2 | NAME | value too large for column NAME (actual: 11, maximum: 3)
 --> 4 | ID | value 1000 is larger than the precision of column ID allows: NUMBER(3)
 --> 5 | ID | there is no value, and the column is NOT NULL
+
+-- Floats that JSON can only write as strings are still floats.
+--# text floats.json
+--| {"x":1.5,"y":"NaN"}
+--| {"x":"NaN","y":"Nancy"}
+--| {"x":"-Infinity"}
+EXEC DBMS_CLOUD.CREATE_EXTERNAL_TABLE('floats', NULL, 's3://lake/floats.json');
+--> PL/SQL procedure successfully completed.
+--# types
+SELECT * FROM floats;
+--> X BINARY_DOUBLE | Y VARCHAR2(4000)
+--> 1.5 | NaN
+--> NaN | Nancy
+--> -Infinity | NULL

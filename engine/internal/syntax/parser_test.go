@@ -117,7 +117,7 @@ var faults = [][2]string{
 	{`SELECT * FROM t«@»remote`, "ORA-03001"},
 	{`INSERT «ALL» INTO t VALUES (1) INTO u VALUES (2) SELECT * FROM dual`, "ORA-03001"},
 	{`BEGIN «FOR» i IN 1..3 LOOP NULL; END LOOP; END;`, "ORA-03001"},
-	{`«SET» LINESIZE 200`, "ORA-03001"},
+	{`«SET» AUTOCOMMIT ON`, "ORA-03001"},
 }
 
 var unmark = strings.NewReplacer("«", "", "»", "")

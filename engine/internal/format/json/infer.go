@@ -83,13 +83,18 @@ func (s *survey) add(data []byte, i int) {
 			s.columns[string(content)] = column
 		}
 		allowed := text.Literals
-		if data[i] == '"' {
+		cell, next := readValue(data, i, 0)
+		if data[i] == '"' && !isFloatName(data[i:next]) {
 			allowed = text.Moments
 		}
-		cell, next := readValue(data, i, 0)
 		s.guesser.Observe(&s.guesses[column], (cell &^ text.Escaped).Of(data), allowed)
 		i = next
 	}
+}
+
+// isFloatName reports whether a string is how exports write a float that JSON has no number for.
+func isFloatName(quoted []byte) bool {
+	return string(quoted) == `"NaN"` || string(quoted) == `"Infinity"` || string(quoted) == `"-Infinity"`
 }
 
 // schema falls back on paths when a key cannot be its column's name, being blank or differing from another only in case.
