@@ -108,6 +108,9 @@ func (st *statement) execute(parsed syntax.Statement) error {
 	case *syntax.AlterSession:
 		st.result.Message = "Session altered."
 		return st.alterSession(s)
+	case *syntax.Prompt:
+		st.result.Message = s.Text
+		return nil
 	case *syntax.Layout:
 		st.result.Message = "Skipped: Lakebook lays results out itself, and always shows DBMS_OUTPUT."
 		return nil

@@ -40,12 +40,11 @@ func (s *shell) prompt(ctx context.Context) error {
 			scanner, label = magics.Scanner{Waiting: true}, "SQL> "
 		}
 		line, err := editor.read(label, false)
-		word := strings.ToLower(strings.Trim(line, "; "))
 		switch {
 		case errors.Is(err, context.Canceled):
 			scanner = magics.Scanner{}
 			continue
-		case errors.Is(err, io.EOF), label == "SQL> " && (word == "exit" || word == "quit"):
+		case errors.Is(err, io.EOF), label == "SQL> " && isExit(line):
 			return nil
 		case err != nil:
 			return err

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -17,6 +18,14 @@ const (
 	chunkBytes   = 4 << 10 // What a transform.Reader returns at most, so that a full chunk means "more to come".
 	maxStepBytes = 64 << 20
 )
+
+// errExit means that the script has asked to end.
+var errExit = errors.New("exit")
+
+func isExit(text string) bool {
+	word := strings.TrimRight(strings.TrimSpace(text), "; \t")
+	return strings.EqualFold(word, "exit") || strings.EqualFold(word, "quit")
+}
 
 func (s *shell) runScript(ctx context.Context, script io.Reader) error {
 	// Windows editors mark their files, and PowerShell writes UTF-16.
@@ -44,7 +53,9 @@ func (s *shell) runScript(ctx context.Context, script io.Reader) error {
 		scanner.Feed(string(unfed[:lines]))
 		unfed = append(unfed[:0], unfed[lines:]...)
 		scanner.Waiting = n < len(chunk) && len(unfed) == 0
-		if err := s.runReady(ctx, &scanner); err != nil {
+		if err := s.runReady(ctx, &scanner); errors.Is(err, errExit) {
+			return nil
+		} else if err != nil {
 			return err
 		}
 	}
@@ -53,6 +64,9 @@ func (s *shell) runScript(ctx context.Context, script io.Reader) error {
 
 func (s *shell) runReady(ctx context.Context, scanner *magics.Scanner) error {
 	for step, ready := scanner.Next(); ready; step, ready = scanner.Next() {
+		if isExit(step.Text) {
+			return errExit
+		}
 		succeeded, err := s.run(ctx, step)
 		s.failed = s.failed || !succeeded
 		if err != nil {

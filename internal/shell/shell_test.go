@@ -102,3 +102,18 @@ func TestAnEndlessLineIsRefused(t *testing.T) {
 		t.Errorf("ended with %v", err)
 	}
 }
+
+func TestAScriptWrittenForSQLPlus(t *testing.T) {
+	options := Options{Database: t.TempDir(), Format: render.JSONFormat}
+	stdout, _, err := run(t, "REM it's a note\r\nSET PAGESIZE 0\r\nCOLUMN n FORMAT 999\r\nCREATE TABLE t (n NUMBER);\r\n"+
+		"PROMPT it's made; now (fill it\r\nINSERT INTO t VALUES (1);\r\nexit;\r\nINSERT INTO t VALUES (2);", options)
+	if err != nil || !strings.Contains(stdout, `{"message":"it's made; now (fill it"}`) {
+		t.Fatalf("got %s, %v", stdout, err)
+	}
+	if stdout, _, _ = run(t, "SELECT SUM(n) FROM t", options); !strings.Contains(stdout, "[[1]]") {
+		t.Errorf("EXIT should commit the first row and stop, but the sum is %s", stdout)
+	}
+	if stdout, _, _ = run(t, "SELECT 'caf\xe9' FROM dual", options); !strings.Contains(stdout, "not UTF-8") {
+		t.Errorf("text in another character set gave %s", stdout)
+	}
+}

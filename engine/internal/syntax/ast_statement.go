@@ -129,6 +129,12 @@ type Setting struct {
 // Layout is a SQL*Plus command, such as SET LINESIZE, that only says how results are shown.
 type Layout struct{ Place }
 
+// Prompt is SQL*Plus's command to print a line.
+type Prompt struct {
+	Place
+	Text string
+}
+
 // Target is the table that a statement changes.
 type Target struct {
 	Name  ObjectName
@@ -243,6 +249,7 @@ func (*Drop) statement()         {}
 func (*AlterTable) statement()   {}
 func (*AlterSession) statement() {}
 func (*Layout) statement()       {}
+func (*Prompt) statement()       {}
 func (*Insert) statement()       {}
 func (*Update) statement()       {}
 func (*Delete) statement()       {}

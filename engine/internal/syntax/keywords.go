@@ -56,14 +56,17 @@ func isLineCommand(word string) bool {
 
 func isSQLPlusSetting(word string) bool {
 	switch word {
-	case "SET", "SHOW", "COL", "COLUMN", "PROMPT", "SPOOL", "VAR", "VARIABLE", "DEFINE", "PRINT", "WHENEVER":
+	case "SET", "SHOW", "COL", "COLUMN", "SPOOL", "VAR", "VARIABLE", "DEFINE", "PRINT", "WHENEVER":
 		return true
 	}
 	return false
 }
 
-// isLayoutCommand reports whether a SQL*Plus command that starts with two words can change no answer.
-func isLayoutCommand(first, second string) bool {
+// isLayoutCommand reports whether a SQL*Plus command that starts with these words can change no answer.
+func isLayoutCommand(first, second, third string) bool {
+	if first == "COL" || first == "COLUMN" {
+		return third == "FORMAT" || third == "FOR"
+	}
 	switch second {
 	case "SERVEROUTPUT", "SERVEROUT", "LINESIZE", "LINES", "PAGESIZE", "PAGES", "LONG", "ECHO", "FEEDBACK", "VERIFY",
 		"HEADING", "TRIMSPOOL", "TRIMOUT", "WRAP", "TAB", "NUMWIDTH", "SQLBLANKLINES", "DEFINE":

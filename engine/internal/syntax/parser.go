@@ -10,7 +10,12 @@ import (
 )
 
 // Parse reads one statement. A final semicolon or slash is allowed.
-func Parse(text string) (Statement, error) { return parseAll(text, (*parser).statement) }
+func Parse(text string) (Statement, error) {
+	if t := scan(text, 0); t.Kind == WordToken && t.Text == "PROMPT" {
+		return &Prompt{Place{sqlerr.Span{Start: t.Start, End: len(text)}}, strings.TrimSpace(text[t.End:])}, nil
+	}
+	return parseAll(text, (*parser).statement)
+}
 
 // ParseQuery reads one query.
 func ParseQuery(text string) (*Query, error) { return parseAll(text, (*parser).query) }
@@ -118,6 +123,8 @@ func checkToken(t Token) *sqlerr.Error {
 		return sqlerr.At(opening, unterminatedName, "missing double quote in identifier")
 	case t.Open:
 		return sqlerr.At(opening, unterminatedComment, "comment not terminated properly")
+	case (t.Kind == TextToken || t.Kind == QuotedToken) && !utf8.ValidString(t.Text):
+		return sqlerr.At(t.Span, badCharacter, "invalid character: the text between these quotes is not UTF-8").WithHint("Save the script as UTF-8.")
 	case t.Kind == TextToken || t.Kind == CommentToken || t.Kind == NumberToken:
 		return nil
 	case t.Text == "":

@@ -15,7 +15,7 @@ type Extent struct {
 // Split finds the first statement of script. A statement ends at a semicolon, at a line that
 // holds only a slash, or before a line that starts with %, which is a magic. A block runs to
 // the semicolon after its END. EXEC, DESCRIBE and other SQL*Plus commands also end with their
-// line, unless a parenthesis is open.
+// line, unless a parenthesis is open. A line that starts with REM, between statements, is a comment.
 func Split(script string) Extent { return new(Splitter).Split(script) }
 
 // Splitter is Split for a script that arrives line by line: it reads each line once.
@@ -76,11 +76,20 @@ func (s *Splitter) Split(script string) Extent {
 			return s.finish(t.End)
 		case t.Kind == SymbolToken && t.Text == ";" && !s.inBlock():
 			return s.finish(t.End)
+		case s.tokens == 0 && t.Kind == WordToken && (t.Text == "REM" || t.Text == "REMARK"):
+			t.End = lineEnd(script, t.End)
+		case s.tokens == 0 && t.Kind == WordToken && (t.Text == "PROMPT" || t.Text == "EXIT" || t.Text == "QUIT"):
+			s.end = lineEnd(script, t.End) // The rest is free text, where a quote opens nothing.
+			return s.finish(s.end)
 		case t.Kind != CommentToken:
 			s.note(t)
 		}
 		s.resume = t.End
 	}
+}
+
+func lineEnd(script string, from int) int {
+	return skipWhile(script, from, func(r rune) bool { return r != '\n' && r != '\r' })
 }
 
 func endsLine(script string, from int) bool {

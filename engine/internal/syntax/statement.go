@@ -42,7 +42,7 @@ func (p *parser) statement() Statement {
 		p.unsupported(word, "")
 	default:
 		p.refuse("SET TRANSACTION", "SET", "TRANSACTION")
-		if isLayoutCommand(word, p.peek(1).keyword()) {
+		if isLayoutCommand(word, p.peek(1).keyword(), p.peek(2).keyword()) {
 			p.at = len(p.tokens) - 1
 			return &Layout{p.from(start)}
 		}
