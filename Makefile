@@ -34,7 +34,7 @@ test-integration: $(NPM) ## Test against MinIO, Jupyter, DuckDB and Chromium, fe
 	tools=$$(.ci/tools) && LAKEBOOK_TOOLS=$$tools go test -tags integration -count 1 -timeout 30m ./integration/... $(ARGS)
 
 test-trino: ## Test the accelerator on a Trino cluster of two nodes, fetching Trino and MinIO with micromamba
-	tools=$$(LAKEBOOK_TOOLS= .ci/tools trino.yml) && LAKEBOOK_TOOLS=$$tools go test -tags integration,trino -count 1 -timeout 40m -run TestAccelerator ./integration $(ARGS)
+	tools=$$(LAKEBOOK_TOOLS= .ci/tools trino.yml) && LAKEBOOK_TOOLS=$$tools go test -tags integration,trino -count 1 -parallel 4 -timeout 40m -run TestAccelerator ./integration $(ARGS)
 
 lint: $(NPM) ## Run golangci-lint, eslint and tsc on the browser UI, and ruff and mypy on the Python
 	go run $(GOLANGCI) run

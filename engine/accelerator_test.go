@@ -184,7 +184,8 @@ func TestPlanShowsWhatIsSentOrWhyNot(t *testing.T) {
 		"SELECT /*+ ACCELERATE */ 1 FROM t JOIN t b USING (id)":                  "INNER JOIN",
 		"SELECT /*+ ACCELERATE */ 1 FROM t JOIN here USING (id)":                 "HASH JOIN",
 		"SELECT /*+ ACCELERATE */ * FROM u":                                      `nullif("s""", '')`,
-		"SELECT /*+ ACCELERATE */ x FROM u WHERE day = 'it''s'":                  "= 'it''s')",
+		"SELECT /*+ ACCELERATE */ x FROM u WHERE x IS NULL OR day = 'it''s'":     "= 'it''s')",
+		"SELECT /*+ ACCELERATE */ MIN(x) FROM u WHERE INITCAP(day) <> 'x'":       "FROM t1 GROUP BY ()",
 		"SELECT /*+ ACCELERATE */ x FROM u WHERE x > 0":                          "IF(is_nan(c1) OR is_nan(DOUBLE '0E+00'), is_nan(c1) > is_nan(",
 	} {
 		plan, err := c.session.Explain(t.Context(), query, false)

@@ -24,20 +24,19 @@ import (
 func TestAccelerator(t *testing.T) { testOn(t, newUser(t).startCluster()) }
 
 func testOn(t *testing.T, c cluster) {
-	for _, test := range []struct {
-		name string
-		run  func(*analyst)
-	}{
-		{"awkward values", testAwkwardValues},
-		{"files and partitions", testFilesAndPartitions},
-		{"TPC-H", testTPCH},
-		{"series", testSeries},
-		{"clean-up", testCleanUp},
-		{"interrupt", testInterrupt},
-		{"lost worker", testLostWorker},
-	} {
-		t.Run(test.name, func(t *testing.T) { test.run(newAnalyst(t, c)) })
-	}
+	t.Run("answers", func(t *testing.T) {
+		for name, test := range map[string]func(*analyst){
+			"awkward values": testAwkwardValues, "files and partitions": testFilesAndPartitions, "TPC-H": testTPCH, "series": testSeries,
+		} {
+			t.Run(name, func(t *testing.T) {
+				t.Parallel()
+				test(newAnalyst(t, c))
+			})
+		}
+	})
+	t.Run("clean-up", func(t *testing.T) { testCleanUp(newAnalyst(t, c)) })
+	t.Run("interrupt", func(t *testing.T) { testInterrupt(newAnalyst(t, c)) })
+	t.Run("lost worker", func(t *testing.T) { testLostWorker(newAnalyst(t, c)) })
 }
 
 // analyst has a session with the accelerator on.
@@ -121,7 +120,7 @@ func (a *analyst) agree(query, planned string) {
 	a.must(planErr)
 	isWhole := planned == sentWhole
 	if err != nil || !slices.Equal(local, remote) || !strings.Contains(plan.Text, planned) || isWhole && strings.Contains(plan.Text, "not sent") {
-		a.Errorf("%s\nlocal:  %q\nremote: %q, %v\nwant %q in\n%s", query, local[:min(len(local), 20)], remote[:min(len(remote), 20)], err, planned, plan.Text)
+		a.Errorf("%s\nlocal:  %q\nremote: %q, %v\nwant %q in\n%s", query, local[:min(len(local), 12)], remote[:min(len(remote), 12)], err, planned, plan.Text)
 	}
 }
 
@@ -230,7 +229,7 @@ FROM sample, (SELECT LEVEL part FROM dual CONNECT BY LEVEL <= 25);`)
 		a.agree(query, sentInPart)
 	}
 
-	last := "(SELECT max_by(query_id, created) FROM system.runtime.queries WHERE source = 'lakebook' AND query LIKE 'WITH%')"
+	const last = "(SELECT max_by(query_id, created) FROM system.runtime.queries WHERE source = 'lakebook' AND query LIKE 'WITH%/bronze/%')"
 	result, err := a.session.Execute(a.Context(), accelerated(byChannel), nil)
 	a.must(err)
 	if nodes := a.value("SELECT count(DISTINCT node_id) FROM system.runtime.tasks WHERE physical_input_bytes > 0 AND query_id = " + last); nodes != "2" {
@@ -258,7 +257,7 @@ FROM sample, (SELECT LEVEL part FROM dual CONNECT BY LEVEL <= 25);`)
 const peakMemory = "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
 
 func testCleanUp(a *analyst) {
-	const ours = "SELECT count(*) FROM hive.information_schema.schemata WHERE regexp_like(schema_name, '^lakebook_[0-9]')"
+	exists := func(schema string) bool { return a.value("SHOW SCHEMAS FROM hive LIKE '"+schema+"'") != "" }
 	a.value("CREATE SCHEMA hive.lakebook_1000000000_0123abcd") // As a crash long ago left it.
 	a.value("CREATE TABLE hive.lakebook_1000000000_0123abcd.t (id bigint) WITH (format = 'PARQUET', external_location = 's3://lake/iceberg/data')")
 	a.value("CREATE SCHEMA IF NOT EXISTS hive.lakebook_reports")
@@ -267,11 +266,9 @@ func testCleanUp(a *analyst) {
 	a.connect()
 	a.external("events", "iceberg/", `{"access_protocol":{"protocol_type":"iceberg"}}`)
 	a.agree("SELECT kind, COUNT(*), SUM(id) FROM events GROUP BY kind", sentWhole)
-	if schemas := a.value(ours); schemas != "1" {
-		a.Errorf("there are %s schemas, want only this session's", schemas)
-	}
+	mine := a.value("SELECT max(schema_name) FROM hive.information_schema.schemata WHERE regexp_like(schema_name, '^lakebook_[0-9]')")
 	a.session.StopAccelerator()
-	if a.value(ours) != "0" || a.value("SHOW SCHEMAS FROM hive LIKE 'lakebook_reports'") == "" {
+	if exists(mine) || exists("lakebook_1000000000_0123abcd") || !exists("lakebook_reports") {
 		a.Error("want the accelerator's schemas gone, and no other")
 	}
 	if after := a.rows(files); len(before) == 0 || !slices.Equal(before, after) {
@@ -282,7 +279,7 @@ func testCleanUp(a *analyst) {
 	}
 }
 
-const running = "SELECT count(*) FROM system.runtime.queries WHERE source = 'lakebook' AND query LIKE 'WITH%' AND state = 'RUNNING'"
+const running = "SELECT query_id FROM system.runtime.queries WHERE source = 'lakebook' AND query LIKE 'WITH%' AND state = 'RUNNING'"
 
 // startEndless starts a join of trillions of rows, and returns its outcome once it runs on the worker.
 func (a *analyst) startEndless(ctx context.Context) <-chan error {
@@ -295,7 +292,9 @@ func (a *analyst) startEndless(ctx context.Context) <-chan error {
 		}
 		outcome <- err
 	}()
-	a.await("the query to run", func() bool { return len(outcome) > 0 || a.value(running) == "1" })
+	a.await("the query to run", func() bool {
+		return len(outcome) > 0 || a.value("SELECT count(*) > 0 FROM system.runtime.tasks WHERE node_id = 'worker' AND state = 'RUNNING' AND query_id IN ("+running+")") == "true"
+	})
 	return outcome
 }
 
@@ -306,7 +305,7 @@ func testInterrupt(a *analyst) {
 	if err := <-outcome; err == nil || !strings.Contains(err.Error(), "ORA-01013") {
 		a.Errorf("got %v, want ORA-01013", err)
 	}
-	a.await("the query to stop", func() bool { return a.value(running) == "0" })
+	a.await("the query to stop", func() bool { return a.value(running) == "" })
 	if cause := a.value("SELECT max_by(error_code, created) FROM system.runtime.queries WHERE source = 'lakebook'"); cause != "USER_CANCELED" {
 		a.Errorf("the query ended with %s, want USER_CANCELED", cause)
 	}

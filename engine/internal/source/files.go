@@ -58,4 +58,5 @@ const (
 	Special Layout = iota // In a way that readers present differently: nested, unsigned, a UUID.
 	Plain                 // As the format's own decimal, float, text, date and so on.
 	Integer               // As a signed integer of up to 64 bits.
+	Byte                  // As a signed byte, which cannot be read as a wider integer.
 )

@@ -17,12 +17,12 @@ func call(e *plan.Call, args []value) (value, error) {
 	switch {
 	case len(args) == 0:
 	case name == "ABS" || name == "-" && len(args) == 1:
-		if v := args[0]; v.class != integer || v.whole <= integerDigits { // The least bigint has no opposite.
+		if v := args[0]; v.class == decimal || v.class == double || v.class == integer && v.whole <= integerDigits { // The least bigint has no opposite.
 			return v.with("%s(%s)", strings.ToLower(name), v), nil
 		}
 	case isArithmetic && len(args) == 2 && args[0].isNumber() && args[1].isNumber():
 		return arithmetic(args[0], name, args[1])
-	case (isArithmetic || name == "/") && len(args) == 2 && result == types.BinaryDouble:
+	case (isArithmetic || name == "/") && len(args) == 2 && result == types.BinaryDouble && args[0].class == double && args[1].class == double:
 		return newValue(double, "(%s %s %s)", args[0], name, args[1]), nil
 	case name == "MOD" && args[0].class == integer && args[1].class == integer:
 		return args[0].with("IF(%[2]s = 0, %[1]s, mod(%[1]s, %[2]s))", args[0], args[1]), nil
@@ -30,6 +30,8 @@ func call(e *plan.Call, args []value) (value, error) {
 		if v := args[0]; v.class == integer || v.class == decimal && v.whole+v.scale <= exactInDouble {
 			return v.as(value{class: double}), nil
 		}
+	case name == "TO_BOOLEAN" && len(args) == 1 && args[0].class == integer:
+		return newValue(boolean, "(%s <> 0)", args[0]), nil
 	case name == "EXTRACT" && args[1].class == datetime:
 		switch field := strings.ToUpper(constantOf(e.Args[0]).Text); field {
 		case "YEAR", "QUARTER", "MONTH", "DAY", "HOUR", "MINUTE":

@@ -8,8 +8,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/lakebook/lakebook/engine/internal/config"
+	"github.com/lakebook/lakebook/engine/internal/eval"
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/source"
+	"github.com/lakebook/lakebook/engine/internal/vector"
 	"github.com/lakebook/lakebook/engine/types"
 )
 
@@ -61,6 +64,8 @@ func (t *fileTable) path(key string) string { return "s3://" + t.Bucket + "/" + 
 // storedType is the files' own type. Trino misreads a column that is declared as any other.
 func storedType(column source.FileColumn) string {
 	switch stored := column.Type; {
+	case column.Layout == source.Byte:
+		return "tinyint"
 	case stored.Kind == types.Date:
 		return "date"
 	case stored.Kind == types.BinaryFloat:
@@ -95,6 +100,8 @@ func stored(column source.FileColumn, as *plan.Column) (value, error) {
 		return v.with("date_trunc('second', %s)", v), nil
 	case column.Layout == source.Integer && to == types.BinaryDouble, from == types.BinaryFloat && (widens || from == to):
 		return newValue(double, "CAST(%s AS double)", v), nil
+	case to == types.Number && (from == types.Boolean || column.Layout == source.Byte):
+		return value{class: integer, whole: 3}.with("CAST(%s AS bigint)", v), nil
 	case from != to && !widens:
 		return v, source.Obstaclef("column %s is declared %s but stored as %s", as.Name, to, from)
 	case from == types.Date:
@@ -127,6 +134,28 @@ func (t *fileTable) constants(constants []types.Value, kind types.Kind) (value, 
 	encoded, err := json.Marshal(byFile)
 	return newValue(text, `element_at(CAST(JSON %s AS map(varchar, varchar)), substr("$path", %d))`,
 		quote(string(encoded)), utf8.RuneCountInString(t.path(t.Folder))+1).as(unified[0]), err
+}
+
+// settles reports whether the files' constants alone make a predicate over the scan's columns true.
+func (t *fileTable) settles(predicate plan.Expr, columns []*plan.Column) bool {
+	used, constants := plan.AddColumns(nil, predicate), [][]types.Value{}
+	for _, column := range used {
+		constants = append(constants, t.Columns[slices.Index(columns, column)].Constants)
+	}
+	if plan.IsVolatile(predicate) || slices.ContainsFunc(constants, func(c []types.Value) bool { return c == nil }) {
+		return false
+	}
+	selector := eval.CompileSelector(predicate, used, config.Settings{NoDictionaries: true})
+	for from := 0; from < len(t.Files); from += config.MaxBatchRows {
+		files := vector.Batch{Rows: min(config.MaxBatchRows, len(t.Files)-from)}
+		for i, column := range used {
+			files.Columns = append(files.Columns, vector.FromValues(column.Typ.Kind, constants[i][from:][:files.Rows]...))
+		}
+		if passed, err := selector.Select(&files); err != nil || len(passed) < files.Rows {
+			return false
+		}
+	}
+	return true
 }
 
 // query selects from just the table's files.

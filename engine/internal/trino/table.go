@@ -28,8 +28,8 @@ type table struct {
 
 // CanEvaluate reports whether a predicate over a scan's columns can be sent with it.
 func (a *Accelerator) CanEvaluate(ctx context.Context, scan *plan.Scan, predicate plan.Expr) bool {
-	r, err := (&translator{ctx: ctx}).files(scan)
-	if err == nil {
+	r, open, err := (&translator{ctx: ctx}).files(scan)
+	if err == nil && slices.Contains(open, predicate) {
 		_, err = r.scope.expr(predicate)
 	}
 	return err == nil

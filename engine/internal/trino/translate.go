@@ -98,11 +98,11 @@ func (t *translator) top(root plan.Node) (relation, error) {
 func (t *translator) node(n plan.Node) (relation, error) {
 	switch n := n.(type) {
 	case *plan.Scan:
-		r, err := t.files(n)
+		r, open, err := t.files(n)
 		if err != nil {
 			return r, err
 		}
-		return r.filtered(n.Filter)
+		return r.filtered(open)
 	case *plan.Join:
 		return t.join(n)
 	case *plan.Filter:
@@ -123,29 +123,29 @@ func (t *translator) node(n plan.Node) (relation, error) {
 	return relation{}, source.Obstacle("only scans, filters, joins, groups and top rows are sent")
 }
 
-// files translates a scan without its filter, though that prunes the files.
-func (t *translator) files(n *plan.Scan) (relation, error) {
+// files translates a scan without its filter, and returns the conjuncts that pruning has not settled.
+func (t *translator) files(n *plan.Scan) (r relation, open []plan.Expr, err error) {
 	name := n.Table.Describe().Name
 	exposer, ok := n.Table.(source.Exposer)
 	if !ok || n.Sample != nil {
-		return relation{}, source.Obstaclef("%s is sampled, or is not in the lake", name)
+		return r, nil, source.Obstaclef("%s is sampled, or is not in the lake", name)
 	}
 	set, err := exposer.Expose(t.ctx, n.Positions, eval.SourceFilter(n))
 	if err != nil {
-		return relation{}, err
+		return r, nil, err
 	}
 	table, err := newFileTable(set, name)
 	if err != nil {
-		return relation{}, err
+		return r, nil, err
 	}
 	t.tables = append(t.tables, table)
-	r := relation{from: "t" + strconv.Itoa(len(t.tables)), scope: scope{}}
+	r = relation{from: "t" + strconv.Itoa(len(t.tables)), scope: scope{}}
 	for i, column := range n.Columns {
 		if r.scope[column], err = table.add(set.Columns[i], column, t.newName()); err != nil {
-			return r, err
+			return r, nil, err
 		}
 	}
-	return r, nil
+	return r, slices.DeleteFunc(slices.Clone(n.Filter), func(e plan.Expr) bool { return table.settles(e, n.Columns) }), nil
 }
 
 func (t *translator) aggregate(n *plan.Aggregate) (relation, error) {

@@ -8,7 +8,9 @@ func (f *file) FormatName() string { return "orc" }
 // Layout implements format.Portable.
 func (f *file) Layout(column int) source.Layout {
 	switch field := f.root.children[column]; field.kind {
-	case byteType, shortType, intType, longType:
+	case byteType:
+		return source.Byte
+	case shortType, intType, longType:
 		return source.Integer
 	case booleanType, floatType, doubleType, stringType, varcharType:
 		return source.Plain
