@@ -143,7 +143,7 @@ func testAwkwardValues(a *analyst) {
 	}
 	for _, query := range []string{
 		"SELECT * FROM t",
-		"SELECT * FROM o",
+		"SELECT id, g, s, x, f, big, wide, price, d, b FROM o",
 		"SELECT id, FILE$NAME FROM t WHERE x > 0.2d",
 		"SELECT id FROM t WHERE NOT x < 0.2d",
 		"SELECT id FROM t WHERE ts > TIMESTAMP '2024-02-29 23:59:59.999999998'",
@@ -161,6 +161,7 @@ func testAwkwardValues(a *analyst) {
 	} {
 		a.agree(query, sentWhole)
 	}
+	a.agree("SELECT ts FROM o", "stored in a special way")
 	a.agree("SELECT SUM(wide), MAX(wide * wide) FROM t", "more than 38 digits")
 	a.agree("SELECT id FROM t WHERE id > 2 AND price / 3 > 0.1", "Trino's / may give another answer")
 	a.agree("SELECT TO_CHAR(d, 'YYYY'), AVG(price), COUNT(*) FROM t GROUP BY TO_CHAR(d, 'YYYY')", "GROUP BY 1")
@@ -306,7 +307,7 @@ func testInterrupt(a *analyst) {
 		a.Errorf("got %v, want ORA-01013", err)
 	}
 	a.await("the query to stop", func() bool { return a.value(running) == "" })
-	if cause := a.value("SELECT max_by(error_code, created) FROM system.runtime.queries WHERE source = 'lakebook'"); cause != "USER_CANCELED" {
+	if cause := a.value("SELECT coalesce(max_by(error_code, created), 'no error') FROM system.runtime.queries WHERE source = 'lakebook' AND query LIKE 'WITH%/bronze/%JOIN%'"); cause != "USER_CANCELED" {
 		a.Errorf("the query ended with %s, want USER_CANCELED", cause)
 	}
 }

@@ -15,7 +15,7 @@ func (f *file) Layout(column int) source.Layout {
 	case booleanType, floatType, doubleType, stringType, varcharType:
 		return source.Plain
 	case dateType, timestampType:
-		if !f.julian {
+		if !f.julian && (field.kind == dateType || f.isAfter1970(column)) {
 			return source.Plain
 		}
 	case decimalType:
@@ -24,4 +24,14 @@ func (f *file) Layout(column int) source.Layout {
 		}
 	}
 	return source.Special
+}
+
+// isAfter1970 matters because writers and readers disagree about fractions of earlier seconds.
+func (f *file) isAfter1970(column int) bool {
+	for split := range f.splits {
+		if b := f.Statistics(split, column); !b.AllNull && (b.Min.IsNull() || b.Min.Exact.Sign() < 0) {
+			return false
+		}
+	}
+	return true
 }
