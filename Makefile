@@ -8,7 +8,7 @@ GOLANGCI  := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 UI        := notebook/ui
 NPM       := $(UI)/node_modules/.package-lock.json
 
-.PHONY: ui-bundle notebooks screenshot bench-stack
+.PHONY: ui-bundle notebooks screenshot bench bench-stack
 .PHONY: help build run install test test-race test-integration test-trino lint dist clean
 
 help: ## List these targets
@@ -52,6 +52,10 @@ notebooks: build ## Rerun the walkthroughs and save their outputs
 
 screenshot: build $(NPM) ## Retake docs/screenshot.png in Chromium
 	PATH="$(CURDIR)/bin:$$PATH" node $(UI)/test/screenshot.js docs/screenshot.png
+
+bench: build ## Time queries beside DuckDB, which needs a C compiler (ARGS="series --runs 5"; see ARGS=--help)
+	CGO_ENABLED=1 go build -C bench/tools -o "$${XDG_CACHE_HOME:-$$HOME/.cache}/lakebook-bench/bin/" ./...
+	tools=$$(.ci/tools) && $$tools/bin/python bench/compare.py $(BINARY) $(ARGS)
 
 bench-stack: build ## Time the server, kernel and runner beside the Python ones
 	tools=$$(.ci/tools) && $$tools/bin/python bench/stack.py $(BINARY) $(ARGS)
