@@ -6,8 +6,6 @@ const history = 64 // The bytes of output that the kernel can keep in a register
 
 // snappyShuffles has a row for each distance back, and row 0 for bytes that come from memory.
 // From an element's length on, a row says where each byte of the next history comes from.
-//
-//nolint:unused // The assembly reads it.
 var snappyShuffles = func() (rows [history + 1][2 * history]byte) {
 	for distance := range rows {
 		from := history - distance

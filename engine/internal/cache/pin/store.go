@@ -24,7 +24,7 @@ func (c *Copy) Over(store objstore.Store) *Store { return &Store{Store: store, c
 // Confirm reads one byte of the object from the store, once. That fails if the reader may no
 // longer read it, or if it has been replaced or deleted since it was listed.
 func (s *Store) Confirm(ctx context.Context) error {
-	s.confirmation.Do(func() { s.refusal = s.Store.ReadAt(ctx, s.copy.Object, make([]byte, 1), 0) })
+	s.confirmation.Do(func() { s.refusal = s.ReadAt(ctx, s.copy.Object, make([]byte, 1), 0) })
 	return s.refusal
 }
 
@@ -55,7 +55,7 @@ func (h *held) ReadAt(buf []byte, offset int64) error {
 	for len(buf) > 0 {
 		data := h.store.copy.readBlock(h.file, offset/blockBytes, scratch)
 		if int64(len(data)) <= offset%blockBytes {
-			return h.store.Store.ReadAt(h.ctx, h.store.copy.Object, buf, offset)
+			return h.store.ReadAt(h.ctx, h.store.copy.Object, buf, offset)
 		}
 		n := copy(buf, data[offset%blockBytes:])
 		buf, offset = buf[n:], offset+int64(n)
