@@ -75,6 +75,7 @@ s3.aws-secret-key=%s
 	log, err := os.Create(filepath.Join(dir, "log"))
 	u.must(err)
 	command := u.command(tool("java"), "-cp", filepath.Join(server, "lib", "*"), "-Xmx2G", "-XX:+UseG1GC", "-XX:TieredStopAtLevel=1",
+		"-XX:ReservedCodeCacheSize=512M",
 		"-XX:+ExitOnOutOfMemoryError", "-Djdk.attach.allowAttachSelf=true", "-Duser.timezone=UTC",
 		"-Dconfig=etc/config.properties", "io.trino.server.TrinoServer")
 	command.Dir, command.Env, command.Stdout, command.Stderr = dir, slices.Clip(u.env), log, log
