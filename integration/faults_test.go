@@ -4,8 +4,10 @@ package integration
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -130,10 +132,17 @@ func TestObjectChangedInMidQueryFailsIt(t *testing.T) {
 	} {
 		change := sync.OnceFunc(func() { l.change(l.store, c.method, path, c.body) })
 		l.inject(func(w http.ResponseWriter, r *http.Request, store http.Handler) {
-			if r.URL.Path == path {
-				change()
+			if !r.URL.Query().Has("list-type") {
+				passOn(w, r, store)
+				return
 			}
-			passOn(w, r, store)
+			// The change comes after the listing is made and before it arrives, so before any read of rows.
+			listing := httptest.NewRecorder()
+			store.ServeHTTP(listing, r)
+			change()
+			maps.Copy(w.Header(), listing.Header())
+			w.WriteHeader(listing.Code)
+			_, _ = w.Write(listing.Body.Bytes())
 		})
 		l.fails("SELECT SUM(n) FROM lines", "ORA-29913", "s3:/"+path+" changed")
 		if got := fmt.Sprint(l.rows("SELECT SUM(n) FROM lines")); got != c.sumAfter {
