@@ -3,7 +3,7 @@
 export CGO_ENABLED := 0
 
 BINARY    := bin/lakebook$(shell go env GOEXE)
-PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 GOLANGCI  := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 UI        := notebook/ui
 NPM       := $(UI)/node_modules/.package-lock.json
@@ -60,16 +60,9 @@ bench: build ## Time queries beside DuckDB, which needs a C compiler (ARGS="seri
 bench-stack: build ## Time the server, kernel and runner beside the Python ones
 	tools=$$(.ci/tools) && $$tools/bin/python bench/stack.py $(BINARY) $(ARGS)
 
-dist: ## Build an archive for each platform, with checksums, in dist/
+dist: ## Vet and build for each platform, into archives with licences and checksums in dist/
 	rm -rf dist
-	set -e; for platform in $(PLATFORMS); do \
-		name=lakebook-$${platform%/*}-$${platform#*/}; \
-		GOOS=$${platform%/*} GOARCH=$${platform#*/} go build -trimpath -ldflags '-s -w' -o dist/$$name/ .; \
-		cp LICENSE README.md dist/$$name; \
-		tar -czf dist/$$name.tar.gz -C dist $$name; \
-		rm -r dist/$$name; \
-	done
-	cd dist && shasum -a 256 *.tar.gz > SHA256SUMS
+	go run ./internal/dist dist $(PLATFORMS)
 
 clean: ## Remove what was built
 	rm -rf bin dist
