@@ -17,6 +17,7 @@ import (
 	"github.com/lakebook/lakebook/engine/internal/format/parquet/parquettest"
 	"github.com/lakebook/lakebook/engine/internal/iceberg"
 	"github.com/lakebook/lakebook/engine/internal/iceberg/icebergtest"
+	"github.com/lakebook/lakebook/engine/internal/objstore/objstoretest"
 )
 
 // reply returns a statement's rows, as "a,b; c,d", or its error.
@@ -220,6 +221,29 @@ func TestIcebergPrunesManifestsAndFiles(t *testing.T) {
 	r.server.Delete(fixtureBucket, "db/t/metadata/4-m0.avro")
 	r.checkFiles("SELECT id FROM t WHERE tag = 'south' AND id IN (0, 1)", "1", 1)
 	r.check("SELECT COUNT(*) FROM t", "ORA-20404 -m0.avro")
+}
+
+func TestIcebergIsNotServedFromTheCacheOnceItsFilesAreForbidden(t *testing.T) {
+	for _, files := range []int{2, 40} { // Few are asked for one by one, and many are listed.
+		r, table := newIceberg(t, engine.Settings{})
+		var added []icebergtest.File
+		for i := range files {
+			added = append(added, dataFile(t, fmt.Sprint(i), nil, column(1, "id", 1)))
+		}
+		table.Commit(added...)
+		r.check(createExternal("t", "s3://lake/db/t", "", iceberg.Format), "")
+		for range 3 {
+			r.check("SELECT SUM(id) FROM t", fmt.Sprint(files))
+		}
+		r.server.Intercept(func(w http.ResponseWriter, request *http.Request, next http.Handler) {
+			if strings.HasSuffix(request.URL.Path, ".parquet") {
+				objstoretest.Refusing(http.StatusForbidden, "AccessDenied")(w, request, next)
+			} else {
+				next.ServeHTTP(w, request)
+			}
+		})
+		r.check("SELECT SUM(id) FROM t", "ORA-20403 .parquet")
+	}
 }
 
 func TestIcebergRefusesByName(t *testing.T) {

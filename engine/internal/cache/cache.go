@@ -13,6 +13,8 @@ import (
 	"container/list"
 	"slices"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/lakebook/lakebook/engine/internal/format"
 	"github.com/lakebook/lakebook/engine/internal/mem"
@@ -63,13 +65,20 @@ type Statement int64
 
 // Entry is what is kept of one file. After its eviction it is empty, and accepts nothing.
 type Entry struct {
-	File format.File
+	File   format.File
+	Permit atomic.Pointer[Permit] // Its user's to keep; nil at first.
 
 	key    Key
 	splits [][]slot
 	bytes  int64
 	usedBy Statement
 	place  *list.Element // Nil once evicted.
+}
+
+// Permit is the last time that a file's store allowed a read of it.
+type Permit struct {
+	To Statement
+	At time.Time
 }
 
 // slot is a chunk that has been read.

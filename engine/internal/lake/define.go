@@ -223,9 +223,12 @@ func (t *Table) eachSchema(ctx context.Context, files []File, visit func(*format
 	if err != nil {
 		return err
 	}
+	if !t.def.Paths.Strict { // Otherwise the first query is unlikely to want these files.
+		t.chooseWitness(files)
+	}
 	schemas := make([]*format.Schema, len(files))
 	err = inParallel(ctx, len(files), func(ctx context.Context, i int) error {
-		entry, err := t.describe(reader, &files[i], directInput{ctx, &files[i]}, true)
+		entry, err := t.describe(ctx, reader, &files[i], directInput{ctx, &files[i]}, true)
 		if err == nil {
 			schemas[i] = entry.File.Schema()
 		}

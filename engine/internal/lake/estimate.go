@@ -36,7 +36,7 @@ func (t *Table) Estimate(ctx context.Context, columns []int, filter source.Filte
 	}
 	s := sample{columns: make([]columnSample, len(columns))}
 	for _, file := range sampled {
-		entry, err := t.describe(reader, file, directInput{ctx, file}, true)
+		entry, err := t.describe(ctx, reader, file, directInput{ctx, file}, true)
 		if err != nil {
 			return e, err
 		}

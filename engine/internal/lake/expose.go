@@ -81,7 +81,7 @@ func (t *Table) openAll(ctx context.Context, files []File, filter source.Filter)
 	}
 	opened := make([]*boundFile, len(files))
 	err = parallel.For(ctx, requestsInFlight, len(files), func(_, i int) error {
-		entry, err := t.describe(reader, &files[i], directInput{ctx, &files[i]}, true)
+		entry, err := t.describe(ctx, reader, &files[i], directInput{ctx, &files[i]}, true)
 		if err != nil {
 			return err
 		}

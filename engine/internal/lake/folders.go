@@ -88,7 +88,7 @@ func (f *folders) appendFiles(files []File, p *place, objects []objstore.Object)
 	files = slices.Grow(files, len(objects))
 	file, folder := File{Store: p.Store}, "?"
 	for _, object := range objects {
-		if file.Object = object; f.paths != nil {
+		if file.Object, file.isProbed = object, object.Key == p.Key && !p.HasWildcard(); f.paths != nil {
 			if in := f.paths.folderOf(p, object.Key); in != folder {
 				folder = in
 				if file.Partition, file.Constants, err = f.paths.read(&file, folder); err != nil {

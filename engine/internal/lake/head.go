@@ -82,7 +82,7 @@ func (t *Table) openRemembered(ctx context.Context, p *place, failure *error) (w
 	opening.Go(func() {
 		_ = inParallel(ctx, len(objects), func(ctx context.Context, i int) error {
 			file := &File{Store: p.Store, Object: objects[i]}
-			_, _ = t.describe(reader, file, directInput{ctx, file}, true)
+			_, _ = t.describe(ctx, reader, file, directInput{ctx, file}, true)
 			return nil
 		})
 	})

@@ -43,6 +43,8 @@ type File struct {
 	Partition string              // Tells partitions apart; "" if the table has none.
 	Constants map[int]types.Value // Columns that have one value throughout, whatever the file holds.
 	Deletes   Deletes             // Nil if no row is deleted.
+
+	isProbed bool // The statement found it by reading from it, and not in a listing.
 }
 
 // URI names the file for users.

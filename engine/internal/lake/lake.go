@@ -14,6 +14,7 @@ package lake
 
 import (
 	"sync"
+	"time"
 
 	"github.com/lakebook/lakebook/engine/internal/cache"
 	"github.com/lakebook/lakebook/engine/internal/cache/pin"
@@ -29,16 +30,17 @@ type Lake struct {
 	cache   *cache.Cache
 	disk    pin.Disk
 	iceberg *iceberg.Reader
+	now     func() time.Time
 
 	mu         sync.Mutex
 	remembered map[string][]objstore.Object // By location, until they are recalled.
-	witnesses  sync.Map                     // By location, the key of a file that was there.
+	witnesses  sync.Map                     // By table, the objectName of a file that it had.
 	scans      map[string]int               // By table.
 }
 
 // New returns a lake with an empty cache in memory.
 func New(client *objstore.Client, budget *mem.Budget, disk pin.Disk) *Lake {
-	l := &Lake{client: client, budget: budget, cache: cache.New(budget), disk: disk, scans: map[string]int{}}
+	l := &Lake{client: client, budget: budget, cache: cache.New(budget), disk: disk, now: time.Now, scans: map[string]int{}}
 	l.iceberg = iceberg.NewReader(client, budget, l.deleteFormat)
 	return l
 }

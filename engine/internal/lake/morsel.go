@@ -77,7 +77,7 @@ func (s *scan) planFile(index int) ([]*morsel, error) {
 		defer whole.finish()
 	}
 	var err error
-	if f.entry, err = t.describe(s.format, file, in, !s.Settings.NoCache); err != nil {
+	if f.entry, err = t.describe(s.ctx, s.format, file, in, !s.Settings.NoCache); err != nil {
 		return nil, err
 	}
 	if small, ok := whole.(*plannedInput); ok && small.pieces[0].done == nil { // Its footer was cached, so less will do.

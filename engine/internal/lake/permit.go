@@ -3,32 +3,123 @@ package lake
 import (
 	"context"
 	"sync"
+	"sync/atomic"
+	"time"
 
+	"github.com/lakebook/lakebook/engine/internal/cache"
+	"github.com/lakebook/lakebook/engine/internal/cache/pin"
 	"github.com/lakebook/lakebook/engine/internal/objstore"
 )
 
-// checkPermission starts to ask whether a file that the table last listed may still be read. A
-// fresh listing shows only that listing is allowed, and a cached table needs no other request. If
-// the store refuses, the statement leaves the cache alone, and so meets each refusal for itself.
-// The returned function takes the new listing, and waits for the answer. The caller holds t.mu.
-func (t *Table) checkPermission(ctx context.Context) (finish func(listed []File)) {
-	f, ok := t.inventory.(*folders)
-	if !ok || len(t.listed) > 0 || !f.places[0].Store.Remote() {
-		return func([]File) {}
-	}
-	l, p := t.lake, &f.places[0]
+// A fresh listing shows only that listing is allowed, and a cached file needs no other request. So
+// before a statement takes anything from the cache, the store must let it read one of the table's
+// files; and each file must itself have been allowed within permitLife.
+const permitLife = 5 * time.Minute
+
+// access is what one statement has learnt of its right to read a table.
+type access struct {
+	asking    sync.Mutex  // Held for the first request, whose answer serves the other files too.
+	allowedIn sync.Map    // The IDs of the stores that have allowed a read.
+	isDoubted atomic.Bool // A file was refused, so each must be asked for.
+}
+
+// askAhead starts to ask for a file that the table had before, so that the answer comes with the
+// listing. The returned function takes that listing, and waits. The caller holds t.mu.
+func (t *Table) askAhead(ctx context.Context) (finish func(listed []File)) {
 	var asking sync.WaitGroup
-	if key, ok := l.witnesses.Load(p.id()); ok {
+	if witness, ok := t.witness(); ok && len(t.listed) == 0 {
+		t.access.asking.Lock()
 		asking.Go(func() {
-			_, err := p.Store.Stat(ctx, key.(string))
-			t.isRefused.Store(objstore.IsRefusal(err))
+			defer t.access.asking.Unlock()
+			_ = t.ask(ctx, &witness) // It may be gone, or of no use to this statement.
 		})
 	}
 	return func(listed []File) {
 		asking.Wait()
-		// A file that the URI names outright is found by reading from it.
-		if len(listed) > 0 && listed[0].Store.ID() == p.Store.ID() && listed[0].Key != p.Key {
-			l.witnesses.Store(p.id(), listed[0].Key)
+		for i := range listed {
+			if listed[i].isProbed {
+				t.access.allowedIn.Store(listed[i].Store.ID(), true)
+			}
+		}
+		t.chooseWitness(listed)
+	}
+}
+
+func (t *Table) chooseWitness(files []File) {
+	if len(files) > 0 && files[0].Store.Remote() && !files[0].isProbed {
+		t.lake.witnesses.Store(t.def.Name+t.def.URIs, objectName{files[0].Store.ID(), files[0].Key})
+	}
+}
+
+// witness returns the chosen file, as this statement's credential reaches it.
+func (t *Table) witness() (File, bool) {
+	chosen, ok := t.lake.witnesses.Load(t.def.Name + t.def.URIs)
+	if !ok {
+		return File{}, false
+	}
+	var places []place
+	switch inventory := t.inventory.(type) {
+	case *folders:
+		places = inventory.places
+	case *partitions:
+		for _, partition := range inventory.list {
+			places = append(places, partition.files.places...)
 		}
 	}
+	for _, p := range places {
+		if name := chosen.(objectName); p.Store.ID() == name.store {
+			return File{Store: p.Store, Object: objstore.Object{Key: name.key}}, true
+		}
+	}
+	return File{}, false
+}
+
+func (t *Table) ask(ctx context.Context, file *File) error {
+	_, err := file.Store.Stat(ctx, file.Key)
+	if err == nil {
+		t.access.allowedIn.Store(file.Store.ID(), true)
+	} else if objstore.IsRefusal(err) {
+		t.access.isDoubted.Store(true)
+	}
+	return err
+}
+
+// needsPermit is false for a local file, whose version includes its mode, and for a pinned copy,
+// which asks for itself.
+func needsPermit(file *File) bool {
+	_, isPinned := file.Store.(*pin.Store)
+	return file.Store.Remote() && !isPinned
+}
+
+// permit records that the store has just let the statement read a file.
+func (t *Table) permit(file *File, entry *cache.Entry) {
+	if needsPermit(file) {
+		// The wall clock, since the monotonic one stops while a machine sleeps.
+		entry.Permit.Store(&cache.Permit{To: t.statement, At: t.lake.now().Round(0)})
+	}
+}
+
+// mayUse fails unless the statement may have what the cache holds of a file.
+func (t *Table) mayUse(ctx context.Context, file *File, entry *cache.Entry) error {
+	last := entry.Permit.Load()
+	if !needsPermit(file) || last != nil && last.To == t.statement {
+		return nil
+	}
+	if file.isProbed {
+		t.permit(file, entry)
+		return nil
+	}
+	if last != nil && t.lake.now().Sub(last.At).Abs() < permitLife && !t.access.isDoubted.Load() {
+		t.access.asking.Lock()
+		defer t.access.asking.Unlock()
+		if _, isAllowed := t.access.allowedIn.Load(file.Store.ID()); isAllowed && !t.access.isDoubted.Load() {
+			return nil
+		}
+	}
+	entry.Permit.Store(nil)
+	err := t.ask(ctx, file)
+	if err == nil {
+		t.permit(file, entry)
+	}
+	return err
 }

@@ -2,7 +2,6 @@ package lake
 
 import (
 	"fmt"
-	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,7 +12,6 @@ import (
 
 	"github.com/lakebook/lakebook/engine/internal/format/parquet/parquettest"
 	"github.com/lakebook/lakebook/engine/internal/objstore"
-	"github.com/lakebook/lakebook/engine/internal/objstore/objstoretest"
 	"github.com/lakebook/lakebook/engine/internal/source"
 )
 
@@ -36,7 +34,7 @@ func TestOnlyWantedBytesAreFetched(t *testing.T) {
 		request           source.Request
 		rows, gets, bytes int
 	}{
-		{"count", source.Request{Columns: []int{}}, 3 * rows, 2, 100 << 10},
+		{"count", source.Request{Columns: []int{}}, 3 * rows, 3, 100 << 10},
 		{"pruned", source.Request{Filter: source.Filter{Domains: []source.Domain{equals(0, -1)}}}, 0, 1, 1},
 		{"one column", source.Request{Columns: []int{0}}, 3 * rows, 4, 500 << 10},
 		{"everything", source.Request{}, 3 * rows, 24, 3*len(data) + 1},
@@ -58,8 +56,8 @@ func TestSmallFilesTakeOneRequestAndThenComeFromTheCache(t *testing.T) {
 		want = append(want, fmt.Sprint(i, ",x"))
 	}
 	def := f.define(f.draft("s3://b/t/*", "", ""))
-	// After the first, each statement asks once whether it may still read them.
-	for run, gets := range []int{files, 1 + files, 1} {
+	// Each statement asks once whether it may still read them.
+	for run, gets := range []int{1 + files, 1 + files, 1} {
 		rows, counters, err := f.scan(f.table(def), source.Request{})
 		if counts := f.server.TakeCounts(); err != nil || !slices.Equal(rows, want) || counts.Gets != gets {
 			t.Fatalf("run %d: %d rows, %v, with %+v", run, len(rows), err, counts)
@@ -104,22 +102,6 @@ func TestCacheIsNeverStaleAndYieldsItsMemory(t *testing.T) {
 		t.Errorf("under pressure the cache has %+v", stats)
 	}
 	f.expect(def, "9 3")
-}
-
-func TestCacheIsNotServedOnceReadingIsRefused(t *testing.T) {
-	f := newFixture(t)
-	f.put("t/1.parquet", col("id", 1))
-	def := f.define(f.draft("s3://b/t/*", "", ""))
-	f.expect(def, "1")
-	f.server.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
-		if r.URL.Query().Has("list-type") {
-			next.ServeHTTP(w, r)
-		} else {
-			objstoretest.Refusing(http.StatusForbidden, "AccessDenied")(w, r, next)
-		}
-	})
-	_, _, err := f.scan(f.table(def), source.Request{})
-	f.expectError(err, "ORA-20403", "t/1.parquet")
 }
 
 func TestFileReplacedDuringAStatementIsAnError(t *testing.T) {

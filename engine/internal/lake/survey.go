@@ -75,7 +75,7 @@ func (t *Table) Survey(ctx context.Context) (*Survey, error) {
 	s.Sample = make([]SurveyedFile, min(len(files), surveyedFiles))
 	return s, inParallel(ctx, len(s.Sample), func(ctx context.Context, i int) error {
 		file := &files[i*len(files)/len(s.Sample)]
-		entry, err := t.describe(reader, file, directInput{ctx, file}, true)
+		entry, err := t.describe(ctx, reader, file, directInput{ctx, file}, true)
 		if err == nil {
 			s.Sample[i] = t.surveyFile(file, entry.File)
 		}

@@ -35,8 +35,8 @@ type Table struct {
 	leniency
 	statement cache.Statement
 	view      uint64
-	err       error       // Why the table cannot be read.
-	isRefused atomic.Bool // The store has refused a file that it used to allow.
+	err       error // Why the table cannot be read.
+	access    access
 	binding   atomic.Pointer[binding]
 
 	mu        sync.Mutex
@@ -70,7 +70,7 @@ func (t *Table) prepare() (err error) {
 		return err
 	}
 	// What one credential has read is not served to another.
-	view := []any{t.credential.AccessKey, t.credential.Profile, t.credential.Anonymous, t.def.Format["type"], t.def.Inferred}
+	view := []any{t.credential.AccessKey, t.credential.Profile, t.credential.Instance, t.credential.Anonymous, t.def.Format["type"], t.def.Inferred}
 	if t.kind.Text {
 		view = append(view, t.def.Format, t.def.storedColumns())
 	}
@@ -142,7 +142,7 @@ func (t *Table) Files(ctx context.Context, filter source.Filter) (Listing, error
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	checked := t.checkPermission(ctx)
+	checked := t.askAhead(ctx)
 	listing, err := t.list(ctx, filter)
 	checked(listing.Files)
 	all := listing.Files
@@ -209,10 +209,10 @@ func (t *Table) cacheKey(file *File) cache.Key {
 }
 
 // describe opens a file, or finds that it has been.
-func (t *Table) describe(reader format.Format, file *File, in format.Input, useCache bool) (*cache.Entry, error) {
-	if useCache = useCache && file.Version != "" && !t.isRefused.Load(); useCache {
+func (t *Table) describe(ctx context.Context, reader format.Format, file *File, in format.Input, useCache bool) (*cache.Entry, error) {
+	if useCache = useCache && file.Version != ""; useCache {
 		if entry := t.lake.cache.Find(t.cacheKey(file), t.statement); entry != nil {
-			return entry, nil
+			return entry, t.mayUse(ctx, file, entry)
 		}
 	}
 	opened, err := reader.Open(in)
@@ -220,7 +220,11 @@ func (t *Table) describe(reader format.Format, file *File, in format.Input, useC
 	case err != nil:
 		return nil, t.damaged(file, err)
 	case useCache:
-		return t.lake.cache.Add(t.cacheKey(file), opened, t.statement), nil
+		entry := t.lake.cache.Add(t.cacheKey(file), opened, t.statement)
+		if entry.File == opened { // Otherwise another has added it meanwhile, perhaps with its columns.
+			t.permit(file, entry)
+		}
+		return entry, t.mayUse(ctx, file, entry)
 	}
 	return &cache.Entry{File: opened}, nil
 }

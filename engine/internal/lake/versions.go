@@ -40,7 +40,7 @@ func (v versions) find(ctx context.Context, files []File) error {
 		return err
 	}
 	for i, file := range unknown {
-		v[name(file)] = found[i]
+		v[name(file)], file.isProbed = found[i], true
 	}
 	for i := range files {
 		files[i].Object = v[name(&files[i])]
