@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -59,6 +60,57 @@ func TestRecursionThatGoesRoundIsRefusedEarly(t *testing.T) {
 	_, err := rowsInOrder(t, session, "WITH r (n) AS (SELECT n FROM t UNION ALL SELECT MOD(n + 1, 7) FROM r) SELECT COUNT(*) FROM r")
 	if err == nil || !strings.Contains(err.Error(), "ORA-32044: the recursion repeats itself every 7 rounds") {
 		t.Errorf("got %v", err)
+	}
+}
+
+// endless are recursions that never come back to the same rows.
+var endless = map[string]string{
+	"counter":   "WITH r (n) AS (SELECT 1 FROM dual UNION ALL SELECT n + 1 FROM r) SELECT COUNT(*) FROM r",
+	"subquery":  "WITH r (n) AS (SELECT 1 FROM dual UNION ALL SELECT n + 1 FROM r WHERE n >= (SELECT MIN(n) FROM t)) SELECT COUNT(*) FROM r",
+	"hierarchy": "SELECT COUNT(*) FROM dual CONNECT BY LEVEL > 0",
+	"join":      "WITH r (n) AS (SELECT 1 FROM dual UNION ALL SELECT r.n + t.n FROM r JOIN t ON t.n = MOD(r.n, 3) + 1) SELECT COUNT(*) FROM r",
+}
+
+// To set up a round takes a hundred allocations, and nearly all of its time.
+func TestEndlessCounterIsRefusedWithoutSettingUpEachRound(t *testing.T) {
+	session := threeRows(t)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	_, err := rowsInOrder(t, session, endless["counter"])
+	runtime.ReadMemStats(&after)
+	if err == nil || !strings.Contains(err.Error(), "ORA-32044: the recursion has not ended after 1048576 rounds") {
+		t.Errorf("got %v", err)
+	}
+	if each := (after.Mallocs - before.Mallocs) >> 20; each > 4 {
+		t.Errorf("made %d allocations in each round", each)
+	}
+}
+
+func TestEndlessRecursionThatIsSetUpEachRoundIsRefusedSooner(t *testing.T) {
+	_, err := rowsInOrder(t, threeRows(t), strings.Replace(endless["counter"], "n + 1", "n + DBMS_RANDOM.VALUE", 1))
+	if err == nil || !strings.Contains(err.Error(), "ORA-32044: the recursion has not ended after 65536 rounds") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestRowLimitEndsALongRecursionBeforeItFails(t *testing.T) {
+	rows, err := rowsInOrder(t, threeRows(t), `WITH r (n, q) AS (SELECT 1, 0 FROM dual UNION ALL SELECT n + 1, 60 / (100 - n) FROM r)
+		SELECT n, q FROM r OFFSET 99 ROWS FETCH FIRST 1 ROWS ONLY`)
+	if err != nil || len(rows) != 1 || rows[0] != "100|60|" {
+		t.Errorf("got %v, %v", rows, err)
+	}
+}
+
+func BenchmarkEndlessRecursion(b *testing.B) {
+	session := threeRows(b)
+	for name, statement := range endless {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if _, err := session.Execute(b.Context(), statement, nil); err == nil {
+					b.Fatal("it ended")
+				}
+			}
+		})
 	}
 }
 

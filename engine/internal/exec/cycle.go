@@ -11,7 +11,10 @@ import (
 const (
 	cycleDetected sqlerr.Code = 32044
 
-	maxRounds    = 1 << 20
+	// Either limit is reached within seconds.
+	maxRounds         = 1 << 16
+	maxStreamedRounds = 1 << 20
+
 	firstWatched = 1 << 11 // A row limit may yet end a cycle, and most recursions are far shorter.
 )
 
@@ -20,20 +23,21 @@ const (
 // a marked one, and the mark moves whenever the count has doubled.
 type cycleWatch struct {
 	step   plan.Node
+	limit  int
 	rounds int
 	mark   *vector.Batch // Stays nil if the step is random.
 	marked int
 }
 
-func (w *cycleWatch) next(round *store) error {
+// next counts a round. Rows are all of it, or nil if it is large.
+func (w *cycleWatch) next(rows *vector.Batch) error {
 	const hint = "Look for a cycle in the data, or add a condition that ends the recursion."
-	if w.rounds++; w.rounds > maxRounds {
-		return sqlerr.New(cycleDetected, "the recursion has not ended after %d rounds", maxRounds).WithHint(hint)
+	if w.rounds++; w.rounds > w.limit {
+		return sqlerr.New(cycleDetected, "the recursion has not ended after %d rounds", w.limit).WithHint(hint)
 	}
-	if w.rounds < firstWatched || len(round.blocks) != 1 || round.spilled {
+	if w.rounds < firstWatched || rows == nil {
 		return nil
 	}
-	rows := round.blocks[0].batch
 	if w.mark != nil && sameRows(w.mark, rows) {
 		return sqlerr.New(cycleDetected, "the recursion repeats itself every %d rounds", w.rounds-w.marked).WithHint(hint)
 	}

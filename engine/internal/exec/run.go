@@ -45,7 +45,7 @@ func Run(ctx context.Context, query *plan.Query, options Options, emit func(*vec
 	x := &execution{
 		Options: options, ctx: ctx, workers: options.Settings.WorkerCount(), current: &plan.Figures{},
 		joinFilters: map[*plan.JoinFilter]*joinFilter{}, cutoffs: map[*plan.Scan]*cutoff{}, demands: map[*plan.Scan][]demand{},
-		shared: map[*plan.Shared]*store{}, workTables: map[*plan.Recursive]*store{}, tooLarge: map[*plan.Aggregate]bool{},
+		shared: map[*plan.Shared]*store{}, workTables: map[*plan.Recursive]workTable{}, tooLarge: map[*plan.Aggregate]bool{},
 	}
 	defer func() {
 		for _, rows := range x.shared {
@@ -66,7 +66,7 @@ type execution struct {
 	demands     map[*plan.Scan][]demand
 	cutoffs     map[*plan.Scan]*cutoff
 	shared      map[*plan.Shared]*store
-	workTables  map[*plan.Recursive]*store
+	workTables  map[*plan.Recursive]workTable
 	tooLarge    map[*plan.Aggregate]bool // Known not to fit in memory.
 }
 
@@ -98,7 +98,7 @@ func (x *execution) produce(node plan.Node, want []*plan.Column, to consumer) er
 	case *plan.Recursive:
 		return x.recursive(n, want, to)
 	case *plan.WorkTable:
-		return x.replay(x.workTables[n.Of], n.Columns, want, to)
+		return x.workTables[n.Of](n.Columns, want, to)
 	case *plan.Join:
 		return x.join(n, want, to)
 	case *plan.Aggregate:

@@ -55,6 +55,14 @@ func (s *store) close() {
 	s.file.Close()
 }
 
+// onlyBatch returns the rows if they are one block in memory, and otherwise nil.
+func (s *store) onlyBatch() *vector.Batch {
+	if len(s.blocks) != 1 {
+		return nil
+	}
+	return s.blocks[0].batch
+}
+
 // add takes over a batch, and reports whether it kept it; otherwise it has written it out.
 func (s *store) add(morsel int, b *vector.Batch, buffer *spill.Buffer) (kept bool, err error) {
 	added, bytes := block{morsel: morsel, rows: b.Rows, batch: b}, b.Footprint()

@@ -22,6 +22,11 @@ const (
 	RightAnti // Right rows that have none.
 )
 
+// KeepsRight reports whether some right rows are output once the left is exhausted.
+func (k JoinKind) KeepsRight() bool {
+	return k == RightOuter || k == FullOuter || k == RightSemi || k == RightAnti
+}
+
 // Join pairs rows that agree on Keys and pass On. Right is read first, into a hash table;
 // Left streams past it and sets the order. With no keys, every pair is tried.
 type Join struct {

@@ -93,10 +93,7 @@ func (j *Join) KeepsUnmatchedLeft() bool {
 }
 
 // KeepsRight reports whether some right rows are output once the left is exhausted.
-func (j *Join) KeepsRight() bool {
-	kind := j.node.Kind
-	return kind == plan.RightOuter || kind == plan.FullOuter || kind == plan.RightSemi || kind == plan.RightAnti
-}
+func (j *Join) KeepsRight() bool { return j.node.Kind.KeepsRight() }
 
 // padsRight reports whether a left row with no match is output beside NULLs.
 func (j *Join) padsRight() bool {
