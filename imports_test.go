@@ -33,7 +33,7 @@ var layers = [][]string{
 	{"function", "segment", "stats", "hashtab", "arrowconv", "spill"},
 	{"source", "compute", "syntax"},
 	{"vector"},
-	{"engine/types", "objstore", "codec", "parallel"},
+	{"engine/types", "objstore", "codec", "parallel", "internal/inorder"},
 	{"simd"},
 	{"mem", "config"},
 	{"engine/sqlerr"},

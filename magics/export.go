@@ -22,7 +22,8 @@ func exportMagic() magic {
 			switches := map[string]*bool{
 				"overwrite":   options.Bool("overwrite", false, "replace the file, or an earlier export to the folder"),
 				"append":      options.Bool("append", false, "add files to an earlier export to the folder"),
-				"spreadsheet": options.Bool("spreadsheet", false, "write CSV for Excel and its likes, in which no text is a formula"),
+				"spreadsheet": options.Bool("spreadsheet", false, "write CSV for Excel and its likes, with a byte order mark and CRLF"),
+				"verbatim":    options.Bool("verbatim", false, "leave text in CSV as it is, even if a spreadsheet would run it as a formula"),
 			}
 			return func(c *call) (render.Answer, error) {
 				settings, err := parseFormat(*format)

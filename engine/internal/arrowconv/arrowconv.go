@@ -76,6 +76,27 @@ func numberType(t types.Type, values []*vector.Vector) arrow.DataType {
 	return arrow.PrimitiveTypes.Float64
 }
 
+// Unscaled returns the integers with which an int64, timestamp or short decimal type holds a flat
+// vector's rows, if raising its scale is all that takes. They are v's own, or lie in scratch.
+func Unscaled(t arrow.DataType, v, scratch *vector.Vector) ([]int64, bool) {
+	scale := -1
+	switch t := t.(type) {
+	case *arrow.Int64Type:
+		scale = 0
+	case *arrow.TimestampType:
+		scale = 3 * int(t.Unit) // Seconds, milliseconds and so on.
+	case *arrow.Decimal128Type:
+		scale = int(t.Scale)
+	}
+	if v.Scale > scale || scale > vector.MaxScale {
+		return nil, false
+	}
+	if v = v.AtScale(scale, scratch); v == nil {
+		return nil, false
+	}
+	return v.Ints, true
+}
+
 // Append adds a vector's rows to a builder of the type that TypeOf gave.
 func Append(builder array.Builder, v *vector.Vector) error {
 	v = v.Flat(new(vector.Vector))

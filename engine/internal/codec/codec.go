@@ -1,4 +1,5 @@
-// Package codec undoes the compression that lake files use, a block or a stream at a time.
+// Package codec undoes the compression that lake files use, a block or a stream at a time, and
+// compresses the blocks of exports.
 //
 // Damaged input is an error, and no block expands past the buffer that its caller provides.
 package codec

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/lakebook/lakebook/engine/internal/codec"
 	"github.com/lakebook/lakebook/engine/internal/format"
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/objstore"
@@ -59,10 +60,11 @@ type exporter struct {
 	settings
 	ctx      context.Context
 	target   *target
-	keys     []int       // The positions of the partition columns,
-	stored   []int       // and of those that go in the files.
-	fields   []field     // The stored columns.
-	formulas atomic.Bool // Some text might be taken for one.
+	keys     []int        // The positions of the partition columns,
+	stored   []int        // and of those that go in the files.
+	fields   []field      // The stored columns.
+	formulas atomic.Int64 // Texts that a spreadsheet would have taken for one.
+	pages    codec.Compressor
 }
 
 // Write runs a job.
@@ -87,9 +89,9 @@ func Write(ctx context.Context, job Job) (summary Summary, err error) {
 		summary.Folder = job.Target.Store.URI(e.target.Key[:strings.LastIndexByte(e.target.Key, '/')+1])
 		summary.Files, err = e.target.commit()
 	}
-	if e.formulas.Load() {
-		summary.Notes = []string{`Some text starts with =, +, - or @, which a spreadsheet may run as a formula. ` +
-			`If the file is for one, export it with --spreadsheet ("spreadsheet":true).`}
+	if n := e.formulas.Load(); n > 0 {
+		summary.Notes = []string{fmt.Sprintf(`Text that starts with =, +, - or @ was given a leading ', so that no spreadsheet runs it as a formula `+
+			`(%d in all). To write it as it is, use --verbatim ("verbatim":true).`, n)}
 	}
 	return summary, err
 }
@@ -133,105 +135,4 @@ func (e *exporter) writeSpooled() (rows int64, err error) {
 		_, err := e.writeFolder(p.folder, perFolder, func(emit func(*vector.Batch) error) error { return s.replay(p, emit) })
 		return err
 	})
-}
-
-// writeFolder writes rows to one file, or to several if they pass the greatest size.
-func (e *exporter) writeFolder(folder string, workers int, run func(func(*vector.Batch) error) error) (rows int64, err error) {
-	w := &folderWriter{exporter: e, folder: folder, workers: workers, chunk: vector.NewBatch(len(e.fields)), account: mem.Account{Budget: e.Budget}}
-	defer func() { _ = w.account.Resize(0) }()
-	if err := w.open(); err != nil {
-		return 0, err
-	}
-	if err := run(w.add); err != nil {
-		return 0, err
-	}
-	if err := w.flush(); err != nil {
-		return 0, err
-	}
-	return w.rows, w.finish(len(e.keys) > 0)
-}
-
-// encoder writes one file of some format.
-type encoder interface {
-	// write takes a chunk of flat columns, which in Parquet is a row group.
-	write(chunk *vector.Batch) error
-	close() error
-}
-
-type folderWriter struct {
-	*exporter
-	folder  string
-	workers int
-	chunk   *vector.Batch
-	account mem.Account
-	rows    int64
-	file    *outputFile // Nil between files.
-	encoder encoder
-}
-
-func (w *folderWriter) open() (err error) {
-	if w.file, err = w.target.create(w.folder); err != nil {
-		return err
-	}
-	switch w.kind {
-	case "parquet":
-		w.encoder, err = newParquetEncoder(w)
-	case "arrow":
-		w.encoder, err = newArrowEncoder(w)
-	default:
-		w.encoder, err = newTextEncoder(w)
-	}
-	return err
-}
-
-func (w *folderWriter) add(rows *vector.Batch) error {
-	const groupRows, groupBytes, textBytes = 1 << 17, 64 << 20, 4 << 20
-	w.chunk.Append(rows)
-	w.rows += int64(rows.Rows)
-	limit := min(groupBytes, w.Budget.Limit()/16/int64(w.Workers/w.workers), w.maxFileBytes/2)
-	if !w.typed {
-		limit = min(limit, textBytes)
-	}
-	if w.chunk.Rows < groupRows && usedBytes(w.chunk) < limit {
-		return nil
-	}
-	return w.flush()
-}
-
-// usedBytes is about how much of a flat batch's memory holds its rows.
-func usedBytes(b *vector.Batch) (bytes int64) {
-	for _, v := range b.Columns {
-		bytes += int64(8*b.Rows + len(v.Bytes))
-	}
-	return bytes
-}
-
-func (w *folderWriter) flush() error {
-	if w.chunk.Rows == 0 {
-		return nil
-	}
-	err := w.account.Resize(w.chunk.Size() + usedBytes(w.chunk)) // The rows, and the rows encoded.
-	if err == nil && w.file == nil {
-		err = w.open()
-	}
-	if err == nil {
-		err = w.encoder.write(w.chunk)
-	}
-	if w.chunk.Reset(); err == nil && w.file.size >= w.maxFileBytes {
-		return w.finish(true)
-	}
-	return err
-}
-
-// finish ends the file. It is staged if others may follow, so that it holds no memory meanwhile.
-func (w *folderWriter) finish(stage bool) error {
-	file := w.file
-	if file == nil {
-		return nil
-	}
-	w.file = nil
-	if err := w.encoder.close(); err != nil || !stage {
-		return err
-	}
-	return file.Stage()
 }

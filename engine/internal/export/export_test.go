@@ -39,6 +39,7 @@ type result struct {
 	rows    int
 	row     func(i int) []types.Value
 	failure error
+	memory  int64 // 0 for very little.
 }
 
 func column(name string, kind types.Kind) source.Column {
@@ -55,7 +56,7 @@ func numbered(rows int) result {
 
 // export runs with so little memory that a few thousand rows are spooled, and make several row groups.
 func (r result) export(t *testing.T, client *objstore.Client, uri, options string) (Summary, error) {
-	budget := mem.NewBudget(1 << 20)
+	budget := mem.NewBudget(max(r.memory, 1<<20))
 	summary, err := Write(t.Context(), Job{Target: must(client.Locate(uri, objstore.Credential{})), Options: must(format.ParseOptions(options)),
 		Columns: r.columns, Workers: 2, Budget: budget, Run: func(emit func(*vector.Batch) error) error {
 			batch := vector.NewBatch(len(r.columns))
@@ -90,13 +91,22 @@ func TestText(t *testing.T) {
 			return []types.Value{types.NewText(texts[i]), types.NewDouble([]float64{-1.5, math.NaN(), 0}[i])}
 		}}
 	for options, want := range map[string]string{
-		`{"type":"csv"}`: "=1+1,-1.5\n\"a,\"\"b\"\"\n\\\x01\",NaN\n,0\n",
-		`{"type":"csv","delimiter":".","escape":true}`:    "=1+1.\"-1.5\"\n\"a,\\\"b\\\"\n\\\\\x01\".\"NaN\"\n.\"0\"\n",
-		`{"type":"csv","header":true,"spreadsheet":true}`: "\uFEFF\"'@T\",\"F\"\r\n\"'=1+1\",-1.5\r\n\"a,\"\"b\"\"\n\\\x01\",NaN\r\n,0\r\n",
+		`{"type":"csv"}`:                 "\"'=1+1\",-1.5\n\"a,\"\"b\"\"\n\\\x01\",NaN\n,0\n",
+		`{"type":"csv","verbatim":true}`: "=1+1,-1.5\n\"a,\"\"b\"\"\n\\\x01\",NaN\n,0\n",
+		`{"type":"csv","delimiter":".","escape":true,"verbatim":true}`: "=1+1.\"-1.5\"\n\"a,\\\"b\\\"\n\\\\\x01\".\"NaN\"\n.\"0\"\n",
+		`{"type":"csv","header":true,"spreadsheet":true}`:              "\uFEFF\"'@T\",\"F\"\r\n\"'=1+1\",-1.5\r\n\"a,\"\"b\"\"\n\\\x01\",NaN\r\n,0\r\n",
 		`{"type":"json"}`: `{"@T":"=1+1","F":-1.5}` + "\n" + `{"@T":"a,\"b\"\n\\\u0001","F":"NaN"}` + "\n" + `{"@T":null,"F":0}` + "\n",
 	} {
 		if got := string(r.bytes(t, "x", options)); got != want {
 			t.Errorf("%s:\n got %q\nwant %q", options, got, want)
+		}
+	}
+}
+
+func TestFormulas(t *testing.T) {
+	for text, want := range map[string]bool{"=A1": true, "@A1": true, "\t+A1": true, "-2+3": true, "-2.5": false, "+15550100": false, "-": false, "a=b": false} {
+		if isFormula([]byte(text)) != want {
+			t.Errorf("%q: want %v", text, want)
 		}
 	}
 }

@@ -1,55 +1,43 @@
 package export
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"encoding/binary"
+	"math"
 
 	"github.com/apache/arrow/go/v17/arrow"
 	"github.com/apache/arrow/go/v17/parquet"
 	"github.com/apache/arrow/go/v17/parquet/compress"
-	"github.com/apache/arrow/go/v17/parquet/file"
 	"github.com/apache/arrow/go/v17/parquet/metadata"
 	"github.com/apache/arrow/go/v17/parquet/schema"
 
-	"github.com/lakebook/lakebook/engine/internal/parallel"
+	"github.com/lakebook/lakebook/engine/internal/codec"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 )
 
 const parquetMagic = "PAR1"
 
-// parquetEncoder works around two faults of the library's. Its statistics can be wrong, so it
-// is told to keep none, and ours are put in the footer. It drops or panics on the errors of
-// its output, so that output never fails, and is asked afterwards.
+// parquetEncoder has the library build the schema and the footer. The pages and their statistics
+// are ours: the library's column writers take several times as long, and their bounds can be wrong.
 type parquetEncoder struct {
-	*folderWriter
-	schema *arrow.Schema
-	sink   *parquetSink
-	writer *file.Writer
-	stats  [][]statistics // By row group and column.
+	*exporter
+	types      *arrow.Schema
+	schema     *schema.Schema
+	codec      codec.Kind
+	properties *parquet.WriterProperties
+
+	file   *outputFile
+	footer *metadata.FileMetaDataBuilder
+	groups int
 }
 
-type parquetSink struct {
-	out    *bufio.Writer // It keeps its first error.
-	footer *bytes.Buffer // Once set, it takes what is written.
-}
-
-func (s *parquetSink) Write(p []byte) (int, error) {
-	if s.footer != nil {
-		return s.footer.Write(p)
-	}
-	_, _ = s.out.Write(p)
-	return len(p), nil
-}
-
-func newParquetEncoder(w *folderWriter) (encoder, error) {
-	fields, err := arrowSchema(w.fields)
+func newParquetEncoder(e *exporter) (encoder, error) {
+	types, err := arrowSchema(e.fields)
 	if err != nil {
 		return nil, err
 	}
 	var nodes schema.FieldList
-	for _, f := range fields.Fields() {
+	for _, f := range types.Fields() {
 		physical, logical, length := parquetType(f.Type)
 		node, err := schema.NewPrimitiveNodeLogical(f.Name, parquet.Repetitions.Optional, logical, physical, length, -1)
 		if err != nil {
@@ -61,11 +49,12 @@ func newParquetEncoder(w *folderWriter) (encoder, error) {
 	if err != nil {
 		return nil, err
 	}
-	codec := map[string]compress.Compression{"snappy": compress.Codecs.Snappy, "zstd": compress.Codecs.Zstd, "gzip": compress.Codecs.Gzip}[w.compression]
-	e := &parquetEncoder{folderWriter: w, schema: fields, sink: &parquetSink{out: bufio.NewWriterSize(w.file, 64<<10)}}
-	e.writer = file.NewParquetWriter(e.sink, root, file.WithWriterProps(parquet.NewWriterProperties(
-		parquet.WithCompression(codec), parquet.WithStats(false), parquet.WithDictionaryPageSizeLimit(256<<10))))
-	return e, nil
+	compression := map[string]struct {
+		ours   codec.Kind
+		theirs compress.Compression
+	}{"snappy": {codec.Snappy, compress.Codecs.Snappy}, "zstd": {codec.Zstd, compress.Codecs.Zstd}, "gzip": {codec.Gzip, compress.Codecs.Gzip}}[e.compression]
+	return &parquetEncoder{exporter: e, types: types, schema: schema.NewSchema(root), codec: compression.ours,
+		properties: parquet.NewWriterProperties(parquet.WithCompression(compression.theirs))}, nil
 }
 
 func parquetType(t arrow.DataType) (physical parquet.Type, logical schema.LogicalType, length int) {
@@ -97,47 +86,80 @@ func parquetType(t arrow.DataType) (physical parquet.Type, logical schema.Logica
 	return parquet.Types.ByteArray, plain, -1
 }
 
-func (e *parquetEncoder) write(chunk *vector.Batch) error {
-	group, stats := e.writer.AppendBufferedRowGroup(), make([]statistics, len(e.fields))
-	err := parallel.For(e.ctx, e.workers, len(stats), func(_, i int) error {
-		column, err := group.Column(i)
-		if err == nil {
-			stats[i], err = writeColumn(column, &e.fields[i], e.schema.Field(i).Type, chunk.Columns[i])
-		}
-		return err
-	})
-	if e.stats = append(e.stats, stats); err != nil {
-		return err
-	}
-	return cmp.Or(group.Close(), e.sink.out.Flush())
+func (e *parquetEncoder) begin(file *outputFile) error {
+	e.file, e.footer, e.groups = file, metadata.NewFileMetadataBuilder(e.schema, e.properties, nil), 0
+	_, err := file.Write([]byte(parquetMagic))
+	return err
 }
 
-func (e *parquetEncoder) close() error {
-	e.sink.footer = &bytes.Buffer{}
-	if err := e.writer.FlushWithFooter(); err != nil {
-		return err
-	}
-	written := e.sink.footer.Bytes()
-	footer, err := metadata.NewFileMetaData(written[:len(written)-4-len(parquetMagic)], nil)
+func (e *parquetEncoder) end() error {
+	footer, err := e.footer.Finish()
 	if err != nil {
 		return err
-	}
-	for g, group := range footer.RowGroups {
-		for c, column := range group.Columns {
-			ours, theirs := &e.stats[g][c], allocate(&column.MetaData.Statistics)
-			theirs.NullCount, theirs.MinValue, theirs.MaxValue = &ours.nulls, ours.least, ours.greatest
-		}
 	}
 	encoded, err := footer.Serialize(e.ctx)
-	if err != nil {
-		return err
+	if err == nil {
+		_, err = e.file.Write(append(binary.LittleEndian.AppendUint32(encoded, uint32(len(encoded))), parquetMagic...))
 	}
-	_, _ = e.sink.out.Write(append(binary.LittleEndian.AppendUint32(encoded, uint32(len(encoded))), parquetMagic...))
-	return e.sink.out.Flush()
+	return err
 }
 
-// allocate points a field at a new value, of a type that the library does not let us name.
-func allocate[T any](field **T) *T {
-	*field = new(T)
-	return *field
+func (e *parquetEncoder) newEncoding() encoding {
+	return &rowGroup{parquetEncoder: e, chunks: make([]columnChunk, len(e.fields)), pager: pager{compressor: &e.pages, kind: e.codec}}
+}
+
+// rowGroup is encoded with no knowledge of where in a file it will lie.
+type rowGroup struct {
+	*parquetEncoder
+	rows   int
+	chunks []columnChunk
+	column parquetColumn
+	pager  pager
+}
+
+// columnChunk describes a column's pages.
+type columnChunk struct {
+	start, firstData, end int // In the row group. Any dictionary comes before the data.
+	uncompressed, pages   int
+	statistics            metadata.EncodedStatistics
+}
+
+func (g *rowGroup) encode(rows *vector.Batch) error {
+	g.rows, g.pager.out = rows.Rows, g.pager.out[:0]
+	for i, v := range rows.Columns {
+		if err := cmp.Or(g.ctx.Err(), g.column.load(&g.fields[i], g.types.Field(i).Type, v)); err != nil {
+			return err
+		}
+		g.chunks[i] = g.pager.appendChunk(&g.column)
+		g.chunks[i].statistics = g.column.statistics()
+	}
+	return nil
+}
+
+func (g *rowGroup) write() error {
+	group, at, uncompressed := g.footer.AppendRowGroup(), g.file.size, 0
+	group.SetNumRows(g.rows)
+	for _, c := range g.chunks {
+		info := metadata.ChunkMetaInfo{NumValues: int64(g.rows), IndexPageOffset: -1, DataPageOffset: at + int64(c.firstData),
+			CompressedSize: int64(c.end - c.start), UncompressedSize: int64(c.uncompressed)}
+		pages := metadata.EncodingStats{DataEncodingStats: map[parquet.Encoding]int32{parquet.Encodings.Plain: int32(c.pages)}}
+		isCoded := c.firstData > c.start
+		if isCoded {
+			info.DictPageOffset = at + int64(c.start)
+			pages.DictEncodingStats = map[parquet.Encoding]int32{parquet.Encodings.Plain: 1}
+			pages.DataEncodingStats = map[parquet.Encoding]int32{parquet.Encodings.RLEDict: int32(c.pages)}
+		}
+		column := group.NextColumnChunk()
+		column.SetStats(c.statistics)
+		if err := column.Finish(info, isCoded, false, pages, nil); err != nil {
+			return err
+		}
+		uncompressed += c.uncompressed
+	}
+	if err := group.Finish(int64(uncompressed), int16(min(g.groups, math.MaxInt16))); err != nil {
+		return err
+	}
+	g.groups++
+	_, err := g.file.Write(g.pager.out)
+	return err
 }

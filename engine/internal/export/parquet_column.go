@@ -10,108 +10,184 @@ import (
 	"github.com/apache/arrow/go/v17/arrow"
 	"github.com/apache/arrow/go/v17/arrow/array"
 	"github.com/apache/arrow/go/v17/parquet"
-	"github.com/apache/arrow/go/v17/parquet/file"
+	"github.com/apache/arrow/go/v17/parquet/metadata"
 
+	"github.com/lakebook/lakebook/engine/internal/arrowconv"
 	"github.com/lakebook/lakebook/engine/internal/mem"
+	"github.com/lakebook/lakebook/engine/internal/simd"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 )
 
 // longestBound keeps long texts out of the footer, which every reader must fetch.
 const longestBound = 512
 
-// statistics describes a column chunk. The bounds are exact and plainly encoded, or nil.
-type statistics struct {
-	nulls           int64
-	least, greatest []byte
+// parquetColumn is one column of a row group after another, as Parquet's physical types hold it.
+type parquetColumn struct {
+	physical parquet.Type
+	rows     int
+	nulls    []bool // Empty if there are none.
+	// values leaves out the NULLs. It is Texts for the arrays of bytes, and otherwise Ints, in which
+	// a float is its bits, so that a dictionary keeps the two zeros apart.
+	values     *vector.Vector
+	dictionary *vector.Vector // Nil if the values are written plainly.
+	coder      coder
+
+	present        []uint32
+	scratch, dense vector.Vector
 }
 
-func writeColumn(w file.ColumnChunkWriter, f *field, t arrow.DataType, v *vector.Vector) (statistics, error) {
-	if f.Type.Kind.IsBytes() {
-		return writeBytes(w, v, func(row int) parquet.ByteArray { return v.Text(row) }, bytes.Compare)
+// load takes a flat vector, and borrows from it.
+func (c *parquetColumn) load(f *field, t arrow.DataType, v *vector.Vector) (err error) {
+	c.physical, _, _ = parquetType(t)
+	c.rows, c.nulls = v.Len(), nil
+	if slices.Contains(v.Nulls, true) {
+		c.nulls = v.Nulls
 	}
-	values, err := f.toArray(t, v)
+	if c.values, err = c.convert(f, t, v); err != nil {
+		return err
+	}
+	if c.nulls != nil {
+		c.present = mem.Resize(c.present, c.rows)
+		n := 0
+		for row, null := range c.nulls {
+			c.present[n] = uint32(row)
+			n += mem.Bit(!null)
+		}
+		vector.Gather(&c.dense, c.values, c.present[:n])
+		c.values = &c.dense
+	}
+	if c.dictionary = nil; c.physical != parquet.Types.Boolean {
+		c.dictionary = c.coder.code(c.values)
+	}
+	return nil
+}
+
+// convert returns a physical value for each row. What it has for a NULL is unspecified.
+func (c *parquetColumn) convert(f *field, t arrow.DataType, v *vector.Vector) (*vector.Vector, error) {
+	switch {
+	case f.Type.Kind.IsBytes():
+		return v, nil
+	case c.physical == parquet.Types.Double:
+		return &vector.Vector{Ints: mem.Cast[int64](v.Floats)}, nil
+	case c.physical == parquet.Types.Int64:
+		if ints, ok := arrowconv.Unscaled(t, v, &c.scratch); ok {
+			return &vector.Vector{Ints: ints}, nil
+		}
+	}
+	converted, err := f.toArray(t, v)
 	if err != nil {
-		return statistics{}, err
+		return nil, err
 	}
-	switch a := values.(type) {
-	case *array.Boolean:
-		dense, stats, err := writeValues(w, v, a.Value)
-		if len(dense) > 0 {
-			stats.least, stats.greatest = []byte{byte(mem.Bit(!slices.Contains(dense, false)))}, []byte{byte(mem.Bit(slices.Contains(dense, true)))}
-		}
-		return stats, err
-	case *array.Int64:
-		return writeNumbers(w, v, a.Value)
-	case *array.Float32:
-		return writeNumbers(w, v, a.Value)
-	case *array.Float64:
-		return writeNumbers(w, v, a.Value)
-	case *array.Date32:
-		return writeNumbers(w, v, func(row int) int32 { return int32(a.Value(row)) })
-	case *array.Timestamp:
-		return writeNumbers(w, v, func(row int) int64 { return int64(a.Value(row)) })
-	case *array.String:
-		return writeBytes(w, v, func(row int) parquet.ByteArray { return mem.Bytes(a.Value(row)) }, bytes.Compare)
+	out := &c.scratch
+	out.Reset(vector.Ints)
+	if c.physical == parquet.Types.ByteArray || c.physical == parquet.Types.FixedLenByteArray {
+		out.Form = vector.Texts
 	}
-	width, decimals := t.(arrow.FixedWidthDataType).Bytes(), values.Data().Buffers()[1].Bytes()
-	if w.Type() == parquet.Types.Int64 {
-		return writeNumbers(w, v, func(row int) int64 { return int64(binary.LittleEndian.Uint64(decimals[row*width:])) })
-	}
-	return writeBytes(w, v, func(row int) parquet.FixedLenByteArray {
-		value := decimals[row*width : (row+1)*width]
-		slices.Reverse(value) // Parquet's decimals are big-endian.
-		return value
-	}, compareSigned)
-}
-
-func compareSigned(a, b []byte) int {
-	return cmp.Or(cmp.Compare(int8(a[0]), int8(b[0])), bytes.Compare(a, b))
-}
-
-// writeValues writes a column chunk, and returns its values other than NULL.
-func writeValues[T any](w file.ColumnChunkWriter, v *vector.Vector, value func(row int) T) ([]T, statistics, error) {
-	dense, levels := make([]T, 0, v.Len()), make([]int16, v.Len())
-	for row := range levels {
-		if !v.IsNull(row) {
-			dense, levels[row] = append(dense, value(row)), 1
+	for row := range converted.Len() {
+		switch a := converted.(type) {
+		case *array.Boolean:
+			out.AppendInt(int64(mem.Bit(a.Value(row))), 0)
+		case *array.String:
+			out.AppendText(mem.Bytes(a.Value(row)))
+		default:
+			width := t.(arrow.FixedWidthDataType).Bytes()
+			c.appendFixed(out, a.Data().Buffers()[1].Bytes()[row*width:][:width])
 		}
 	}
-	_, err := w.(interface {
-		WriteBatch(values []T, definition, repetition []int16) (int64, error)
-	}).WriteBatch(dense, levels, nil)
-	return dense, statistics{nulls: int64(len(levels) - len(dense))}, err
+	out.Nulls = out.Nulls[:0]
+	return out, nil
 }
 
-// writeNumbers gives a chunk with a NaN no bounds, since readers differ on where NaN sorts.
-func writeNumbers[T int32 | int64 | float32 | float64](w file.ColumnChunkWriter, v *vector.Vector, value func(int) T) (statistics, error) {
-	dense, stats, err := writeValues(w, v, value)
-	if len(dense) == 0 || err != nil {
-		return stats, err
+// appendFixed takes one of Arrow's little-endian numbers.
+func (c *parquetColumn) appendFixed(out *vector.Vector, value []byte) {
+	switch c.physical {
+	case parquet.Types.FixedLenByteArray:
+		slices.Reverse(value)
+		out.AppendText(value)
+	case parquet.Types.Int64:
+		out.AppendInt(int64(binary.LittleEndian.Uint64(value)), 0)
+	default:
+		out.AppendInt(int64(int32(binary.LittleEndian.Uint32(value))), 0)
 	}
-	least, greatest := slices.Min(dense), slices.Max(dense)
+}
+
+// statistics has exact bounds, or none.
+func (c *parquetColumn) statistics() metadata.EncodedStatistics {
+	stats := metadata.EncodedStatistics{HasNullCount: true, NullCount: int64(c.rows - c.values.Len())}
+	v := cmp.Or(c.dictionary, c.values)
+	switch {
+	case v.Len() == 0:
+	case v.Form == vector.Texts:
+		stats.Min, stats.Max = c.boundsOfBytes(v)
+	case c.physical == parquet.Types.Double:
+		stats.Min, stats.Max = boundsOfFloats(mem.Cast[float64](v.Ints))
+	case c.physical == parquet.Types.Float:
+		stats.Min, stats.Max = boundsOfFloats(mem.Cast[float32](c.appendPlain(nil, v, 0, v.Len())))
+	default:
+		least, greatest := simd.Extremes(v.Ints)
+		bounds := &vector.Vector{Ints: []int64{least, greatest}}
+		stats.Min, stats.Max = c.appendPlain(nil, bounds, 0, 1), c.appendPlain(nil, bounds, 1, 2)
+	}
+	stats.HasMin, stats.HasMax = stats.Min != nil, stats.Max != nil
+	return stats
+}
+
+func (c *parquetColumn) boundsOfBytes(v *vector.Vector) (least, greatest []byte) {
+	var sign byte
+	if c.physical == parquet.Types.FixedLenByteArray {
+		sign = 0x80
+	}
+	precedes := func(a, b []byte) bool { // No value is empty.
+		return a[0]^sign < b[0]^sign || a[0] == b[0] && bytes.Compare(a, b) < 0
+	}
+	least, greatest = v.Text(0), v.Text(0)
+	for _, span := range v.Spans {
+		if value := span.Of(v.Bytes); precedes(value, least) {
+			least = value
+		} else if precedes(greatest, value) {
+			greatest = value
+		}
+	}
+	if max(len(least), len(greatest)) > longestBound {
+		return nil, nil
+	}
+	return bytes.Clone(least), bytes.Clone(greatest)
+}
+
+// boundsOfFloats gives none where there is a NaN, since readers differ on where that sorts.
+func boundsOfFloats[T float32 | float64](values []T) (_, _ []byte) {
+	least, greatest := slices.Min(values), slices.Max(values)
 	if math.IsNaN(float64(least)) {
-		return stats, nil
+		return nil, nil
 	}
-	// The format wants a bound of zero to cover both of a float's zeros.
+	// The format wants a bound of zero to cover both zeros.
 	if least == 0 {
 		least = T(math.Copysign(0, -1))
 	}
 	if greatest == 0 {
 		greatest = 0
 	}
-	if stats.least, err = binary.Append(nil, binary.LittleEndian, least); err == nil {
-		stats.greatest, err = binary.Append(nil, binary.LittleEndian, greatest)
-	}
-	return stats, err
+	return mem.Cast[byte]([]T{least}), mem.Cast[byte]([]T{greatest})
 }
 
-func writeBytes[T ~[]byte](w file.ColumnChunkWriter, v *vector.Vector, value func(int) T, compare func(a, b []byte) int) (statistics, error) {
-	dense, stats, err := writeValues(w, v, value)
-	if len(dense) > 0 {
-		order := func(a, b T) int { return compare(a, b) }
-		if least, greatest := slices.MinFunc(dense, order), slices.MaxFunc(dense, order); max(len(least), len(greatest)) <= longestBound {
-			stats.least, stats.greatest = bytes.Clone(least), bytes.Clone(greatest)
+// appendPlain appends values [from, to) of the column or of its dictionary, in the PLAIN encoding.
+func (c *parquetColumn) appendPlain(dst []byte, v *vector.Vector, from, to int) []byte {
+	switch c.physical {
+	case parquet.Types.Int64, parquet.Types.Double:
+		return append(dst, mem.Cast[byte](v.Ints[from:to])...)
+	case parquet.Types.Int32, parquet.Types.Float:
+		for _, n := range v.Ints[from:to] {
+			dst = binary.LittleEndian.AppendUint32(dst, uint32(n))
+		}
+	case parquet.Types.Boolean:
+		return appendPacked(dst, v.Ints[from:to], 1)
+	default:
+		for _, span := range v.Spans[from:to] {
+			if c.physical == parquet.Types.ByteArray {
+				dst = binary.LittleEndian.AppendUint32(dst, uint32(span.Len()))
+			}
+			dst = append(dst, span.Of(v.Bytes)...)
 		}
 	}
-	return stats, err
+	return dst
 }

@@ -26,6 +26,7 @@ type settings struct {
 
 	delimiter, quote, endQuote  string
 	header, escape, spreadsheet bool
+	verbatim                    bool // Text that looks like a formula is left as it is.
 }
 
 // byExtension returns the format and the compression that a name implies.
@@ -47,13 +48,13 @@ func parseSettings(o format.Options, target string) (s settings, err error) {
 		known = append(known, "trimspaces")
 	}
 	if s.kind == "csv" {
-		known = append(known, "delimiter", "quote", "endquote", "escape", "header", "spreadsheet")
+		known = append(known, "delimiter", "quote", "endquote", "escape", "header", "spreadsheet", "verbatim")
 	}
 	if err := o.Allow(known...); err != nil {
 		return s, err
 	}
 	for name, flag := range map[string]*bool{"overwrite": &s.overwrite, "append": &s.append, "trimspaces": &s.trim,
-		"header": &s.header, "escape": &s.escape, "spreadsheet": &s.spreadsheet} {
+		"header": &s.header, "escape": &s.escape, "spreadsheet": &s.spreadsheet, "verbatim": &s.verbatim} {
 		if *flag, err = o.Bool(name); err != nil {
 			return s, err
 		}
@@ -66,6 +67,8 @@ func parseSettings(o format.Options, target string) (s settings, err error) {
 	}
 	s.delimiter, s.quote = csv.Characters(o, "delimiter", s.delimiter), csv.Characters(o, "quote", `"`)
 	switch s.endQuote = csv.Characters(o, "endquote", s.quote); {
+	case s.verbatim && s.spreadsheet:
+		return s, o.Invalid("verbatim", `false with "spreadsheet"`)
 	case len(s.quote) != 1 || len(s.endQuote) != 1:
 		return s, o.Invalid("quote", `one character, as must "endquote"`)
 	case s.delimiter == "" || strings.ContainsAny(s.delimiter, "\r\n"+s.quote+s.endQuote):

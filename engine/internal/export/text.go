@@ -10,47 +10,55 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/lakebook/lakebook/engine/internal/mem"
-	"github.com/lakebook/lakebook/engine/internal/parallel"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 	"github.com/lakebook/lakebook/engine/types"
 )
 
 // textEncoder writes CSV, or JSON with a record on each line.
 type textEncoder struct {
-	*folderWriter
+	*exporter
+	start      []byte    // What precedes the first row,
+	before     [][]byte  // what precedes each column's value,
+	after      string    // and what ends a row.
+	special    [256]bool // The bytes that text cannot hold as they are.
+	plainTexts bool      // No number or date can hold one.
+
 	out        io.Writer
 	compressor io.WriteCloser // Nil if there is none.
-	before     [][]byte       // What precedes each column's value,
-	after      string         // and what ends a row.
-	special    [256]bool      // The bytes that a CSV field is quoted for.
-	plainTexts bool           // No number or date can hold one.
-	parts      [][]byte       // A chunk's text, by worker.
 }
 
-func newTextEncoder(w *folderWriter) (_ encoder, err error) {
-	e := &textEncoder{folderWriter: w, out: w.file, before: make([][]byte, len(w.fields)), after: "\n", parts: make([][]byte, w.workers)}
-	switch w.compression {
+func newTextEncoder(x *exporter) *textEncoder {
+	e := &textEncoder{exporter: x, before: make([][]byte, len(x.fields)), after: "\n"}
+	if e.kind == "csv" {
+		e.start = e.startCSV()
+		return e
+	}
+	for c := range e.special {
+		e.special[c] = c < ' ' || c == '"' || c == '\\'
+	}
+	for i, f := range e.fields {
+		e.before[i] = append(appendJSONString([]byte{"{,"[min(i, 1)]}, []byte(f.Name)), ':')
+	}
+	e.after = "}\n"
+	return e
+}
+
+func (e *textEncoder) begin(file *outputFile) (err error) {
+	switch e.out = file; e.compression {
 	case "gzip":
-		e.compressor = gzip.NewWriter(w.file)
+		e.compressor = gzip.NewWriter(file)
 	case "zlib":
-		e.compressor = zlib.NewWriter(w.file)
+		e.compressor = zlib.NewWriter(file)
 	case "zstd":
-		if e.compressor, err = zstd.NewWriter(w.file, zstd.WithEncoderConcurrency(1)); err != nil {
-			return nil, err
+		if e.compressor, err = zstd.NewWriter(file, zstd.WithEncoderConcurrency(1)); err != nil {
+			return err
 		}
 	}
 	if e.compressor != nil {
 		e.out = e.compressor
 	}
-	if w.kind == "csv" {
-		_, err := e.out.Write(e.startCSV())
-		return e, err
-	}
-	for i, f := range w.fields {
-		e.before[i] = append(appendJSONString([]byte{"{,"[min(i, 1)]}, []byte(f.Name)), ':')
-	}
-	e.after = "}\n"
-	return e, nil
+	_, err = e.out.Write(e.start)
+	return err
 }
 
 // startCSV returns what comes before the first row.
@@ -78,29 +86,83 @@ func (e *textEncoder) startCSV() (start []byte) {
 	return start
 }
 
-func (e *textEncoder) write(chunk *vector.Batch) error {
-	appendCell := e.appendJSON
-	if e.kind == "csv" {
-		appendCell = e.appendCSV
+func (e *textEncoder) newEncoding() encoding {
+	return &lines{textEncoder: e, cells: make([]cellAppender, len(e.fields))}
+}
+
+// lines is some rows as text.
+type lines struct {
+	*textEncoder
+	cells []cellAppender
+	bytes []byte
+}
+
+// cellAppender appends a row's value in one column.
+type cellAppender func(dst []byte, row int) []byte
+
+func (l *lines) encode(rows *vector.Batch) error {
+	for i, v := range rows.Columns {
+		l.cells[i] = l.appenderFor(l.fields[i].Type.Kind, v)
 	}
-	err := parallel.For(e.ctx, len(e.parts), len(e.parts), func(_, part int) error {
-		text := e.parts[part][:0]
-		for row := chunk.Rows * part / len(e.parts); row < chunk.Rows*(part+1)/len(e.parts); row++ {
-			for i, v := range chunk.Columns {
-				text = appendCell(append(text, e.before[i]...), e.fields[i].Type.Kind, v, row)
-			}
-			text = append(text, e.after...)
+	text := l.bytes[:0]
+	for row := range rows.Rows {
+		for i, cell := range l.cells {
+			text = cell(append(text, l.before[i]...), row)
 		}
-		e.parts[part] = text
-		return nil
-	})
-	for i := 0; i < len(e.parts) && err == nil; i++ {
-		_, err = e.out.Write(e.parts[i])
+		text = append(text, l.after...)
 	}
+	l.bytes = text
+	return l.ctx.Err()
+}
+
+func (l *lines) write() error {
+	_, err := l.out.Write(l.bytes)
 	return err
 }
 
-func (e *textEncoder) close() error {
+// appenderFor decides once for a column of a chunk what would otherwise be asked of each value.
+func (e *textEncoder) appenderFor(kind types.Kind, v *vector.Vector) cellAppender {
+	general, isJSON := e.appendCSV, e.kind == "json"
+	if isJSON {
+		general = e.appendJSON
+	}
+	var quick cellAppender
+	switch {
+	case kind == types.Number && v.Form == vector.Ints && (isJSON || e.plainTexts):
+		quick = func(dst []byte, row int) []byte { return types.AppendScaled(dst, kind, v.Ints[row], v.Scale) }
+	case !kind.IsText() || e.trim || e.spreadsheet || e.hasSpecial(v.Bytes):
+		return func(dst []byte, row int) []byte { return general(dst, kind, v, row) }
+	case isJSON:
+		quick = func(dst []byte, row int) []byte { return append(append(append(dst, '"'), v.Text(row)...), '"') }
+	default:
+		quick = func(dst []byte, row int) []byte {
+			if text := v.Text(row); text[0] > '@' {
+				return append(dst, text...)
+			}
+			return general(dst, kind, v, row)
+		}
+	}
+	if !v.HasNulls() {
+		return quick
+	}
+	return func(dst []byte, row int) []byte {
+		if v.Nulls[row] {
+			return general(dst, kind, v, row)
+		}
+		return quick(dst, row)
+	}
+}
+
+func (e *textEncoder) hasSpecial(text []byte) bool {
+	for _, c := range text {
+		if e.special[c] {
+			return true
+		}
+	}
+	return false
+}
+
+func (e *textEncoder) end() error {
 	if e.compressor == nil {
 		return nil
 	}
@@ -129,27 +191,25 @@ func (e *textEncoder) appendCSV(dst []byte, kind types.Kind, v *vector.Vector, r
 }
 
 func (e *textEncoder) appendCSVText(dst, text []byte) []byte {
-	formula := isFormula(text)
-	if e.spreadsheet {
-		return e.appendQuoted(dst, text, formula)
-	}
-	if formula && !e.formulas.Load() {
-		e.formulas.Store(true)
-	}
-	for _, c := range text {
-		if e.special[c] {
-			return e.appendQuoted(dst, text, false)
-		}
+	switch {
+	case !e.verbatim && isFormula(text):
+		e.formulas.Add(1)
+		return e.appendQuoted(dst, text, true)
+	case e.spreadsheet || e.hasSpecial(text):
+		return e.appendQuoted(dst, text, false)
 	}
 	return append(dst, text...)
 }
 
-// isFormula reports whether a spreadsheet might evaluate the text.
+// isFormula reports whether a spreadsheet might evaluate the text. A number with a sign is none.
 func isFormula(text []byte) bool {
 	for len(text) > 0 && text[0] <= ' ' {
 		text = text[1:]
 	}
-	return len(text) > 0 && (text[0] == '=' || text[0] == '+' || text[0] == '-' || text[0] == '@')
+	if len(text) == 0 || text[0] != '+' && text[0] != '-' {
+		return len(text) > 0 && (text[0] == '=' || text[0] == '@')
+	}
+	return len(bytes.TrimLeft(text[1:], "0123456789.")) > 0
 }
 
 func (e *textEncoder) appendQuoted(dst, text []byte, defuse bool) []byte {
