@@ -16,18 +16,18 @@ import (
 // others take a pass over the values, when first asked for.
 func (c *Column) Bounds() source.Bounds {
 	c.findBounds.Do(func() {
-		values, _ := c.Tally()
+		values, _ := c.Tally(new(Buffer))
 		c.bounds = boundsOf(values, c.kind)
 	})
 	return c.bounds
 }
 
 // Tally returns the column's values, and how many rows have each; or nil for the counts, if the
-// values are just its rows. A value may be listed more than once.
-func (c *Column) Tally() (values *vector.Vector, counts []int) {
+// values are just its rows. A value may be listed more than once. The values may lie in buffer.
+func (c *Column) Tally(buffer *Buffer) (values *vector.Vector, counts []int) {
 	switch tally := new(vector.Tally); {
 	case c.encoding != coded:
-		return c.Read(new(Buffer), 0, c.rows, nil), nil
+		return c.Read(buffer, 0, c.rows, nil), nil
 	case c.width == 0:
 		values, _ = vector.CountCodes(tally, &c.values, []uint8{0})
 		return values, []int{c.rows}

@@ -16,6 +16,10 @@ type Builder struct {
 	kind    types.Kind
 	numbers vector.Vector // The rows so far, of any kind but bytes.
 	texts   textBuilder
+
+	lends  bool // The column being finished borrows the builder's memory, and these too.
+	packed []byte
+	spans  []vector.Span
 }
 
 // Start begins a column, and drops any that was not finished. If the number of rows is known,
@@ -47,16 +51,25 @@ func (b *Builder) Append(v *vector.Vector) {
 func (b *Builder) Rows() int { return b.numbers.Len() + len(b.texts.codes) }
 
 // Size returns the bytes of memory that the builder holds.
-func (b *Builder) Size() int64 { return b.numbers.Size() + b.texts.size() }
+func (b *Builder) Size() int64 {
+	return b.numbers.Size() + b.texts.size() + mem.SizeOf(b.packed) + mem.SizeOf(b.spans)
+}
 
 // Used returns about how many of those bytes the rows so far take.
 func (b *Builder) Used() int64 { return int64(8*b.Rows() + len(b.texts.entries.Bytes)) }
+
+// Lend is Finish for a column that is used only until the next Start, and so needs no memory of its own.
+func (b *Builder) Lend() *Column {
+	b.lends = true
+	defer func() { b.lends = false }()
+	return b.Finish()
+}
 
 // Finish returns the column. Start must be called before the next.
 func (b *Builder) Finish() *Column {
 	c := &Column{kind: b.kind, rows: b.Rows()}
 	if b.kind.IsBytes() {
-		b.texts.finish(c)
+		b.finishTexts(c)
 		return c
 	}
 	v := &b.numbers
@@ -71,10 +84,10 @@ func (b *Builder) Finish() *Column {
 		c.encoding, c.values.Form = coded, vector.FormOf(b.kind)
 		c.values.AppendNull()
 	default:
-		c.values = vector.Vector{Form: v.Form, Scale: v.Scale, Nulls: takeNulls(v)}
-		c.values.Floats, c.values.Decimals = take(&v.Floats), take(&v.Decimals)
+		c.values = vector.Vector{Form: v.Form, Scale: v.Scale, Nulls: b.takeNulls(v)}
+		c.values.Floats, c.values.Decimals = take(b, &v.Floats), take(b, &v.Decimals)
 		if v.Form == vector.Ints {
-			c.packInts(&v.Ints, present)
+			b.packInts(c, &v.Ints, present)
 		}
 	}
 	return c
@@ -82,7 +95,7 @@ func (b *Builder) Finish() *Column {
 
 // packInts stores integers in as few bytes as their range needs. If some are NULL, present is
 // a row that is not.
-func (c *Column) packInts(staged *[]int64, present int) {
+func (b *Builder) packInts(c *Column, staged *[]int64, present int) {
 	ints := *staged
 	if c.values.HasNulls() {
 		filler := ints[present] // What lies under a NULL must not stretch the range.
@@ -96,19 +109,19 @@ func (c *Column) packInts(staged *[]int64, present int) {
 	case span == 0 && !c.values.HasNulls():
 		c.encoding, c.values.Ints = coded, []int64{least}
 	case span <= math.MaxUint8:
-		simd.NarrowInts(c.pack(offset, 1, least), ints, least)
+		simd.NarrowInts(b.pack(c, offset, 1, least), ints, least)
 	case span <= math.MaxUint16:
-		simd.NarrowInts(mem.Cast[uint16](c.pack(offset, 2, least)), ints, least)
+		simd.NarrowInts(mem.Cast[uint16](b.pack(c, offset, 2, least)), ints, least)
 	case span <= math.MaxUint32:
-		simd.NarrowInts(mem.Cast[uint32](c.pack(offset, 4, least)), ints, least)
+		simd.NarrowInts(mem.Cast[uint32](b.pack(c, offset, 4, least)), ints, least)
 	default:
-		c.values.Ints = take(staged)
+		c.values.Ints = take(b, staged)
 	}
 }
 
 // pack makes room for a number of width bytes a row.
-func (c *Column) pack(e encoding, width int, base int64) []byte {
-	c.encoding, c.width, c.base, c.packed = e, width, base, make([]byte, c.rows*width)
+func (b *Builder) pack(c *Column, e encoding, width int, base int64) []byte {
+	c.encoding, c.width, c.base, c.packed = e, width, base, room(b, &b.packed, c.rows*width)
 	return c.packed
 }
 
@@ -123,13 +136,24 @@ func asIntsIfTheyFit(v *vector.Vector) *vector.Vector {
 	return ints
 }
 
+// room returns n elements for the column being finished.
+func room[T any](b *Builder, lent *[]T, n int) []T {
+	if !b.lends {
+		return make([]T, n)
+	}
+	*lent = mem.Resize(*lent, n)
+	return *lent
+}
+
 // take returns the contents of a working slice for keeping. One that is nearly full is handed
 // over; from another, a copy is made.
-func take[T any](working *[]T) []T {
+func take[T any](b *Builder, working *[]T) []T {
 	s := *working
 	switch {
 	case len(s) == 0:
 		return nil
+	case b.lends:
+		return s
 	case cap(s)-len(s) > len(s)/8:
 		return slices.Clone(s)
 	}
@@ -137,9 +161,9 @@ func take[T any](working *[]T) []T {
 	return s
 }
 
-func takeNulls(v *vector.Vector) []bool {
+func (b *Builder) takeNulls(v *vector.Vector) []bool {
 	if !slices.Contains(v.Nulls, true) {
 		return nil
 	}
-	return take(&v.Nulls)
+	return take(b, &v.Nulls)
 }

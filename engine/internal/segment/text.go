@@ -141,27 +141,28 @@ func textAt(v *vector.Vector, i int) []byte {
 	return v.Text(i)
 }
 
-func (b *textBuilder) finish(c *Column) {
-	entries := b.entries.Len()
-	c.values.Form, b.dict = vector.Texts, nil
-	if entries != 1 && entries > c.rows/2 || c.rows == 0 {
-		c.values.Spans = make([]vector.Span, c.rows)
-		vector.Pick(c.values.Spans, b.entries.Spans, b.codes)
-		if b.entries.HasNulls() {
-			vector.Pick(c.values.NullFlags(), b.entries.Nulls, b.codes)
+func (b *Builder) finishTexts(c *Column) {
+	entries, codes := &b.texts.entries, b.texts.codes
+	count := entries.Len()
+	c.values.Form, b.texts.dict = vector.Texts, nil
+	if count != 1 && count > c.rows/2 || c.rows == 0 {
+		c.values.Spans = room(b, &b.spans, c.rows)
+		vector.Pick(c.values.Spans, entries.Spans, codes)
+		if entries.HasNulls() {
+			vector.Pick(c.values.NullFlags(), entries.Nulls, codes)
 		}
-		c.values.Bytes = take(&b.entries.Bytes)
+		c.values.Bytes = take(b, &entries.Bytes)
 		return
 	}
-	c.values.Spans, c.values.Bytes, c.values.Nulls = take(&b.entries.Spans), take(&b.entries.Bytes), takeNulls(&b.entries)
+	c.values.Spans, c.values.Bytes, c.values.Nulls = take(b, &entries.Spans), take(b, &entries.Bytes), b.takeNulls(entries)
 	switch {
-	case entries == 1:
+	case count == 1:
 		c.encoding = coded
-	case entries <= math.MaxUint8+1:
-		simd.NarrowCodes(c.pack(coded, 1, 0), b.codes)
-	case entries <= math.MaxUint16+1:
-		simd.NarrowCodes(mem.Cast[uint16](c.pack(coded, 2, 0)), b.codes)
+	case count <= math.MaxUint8+1:
+		simd.NarrowCodes(b.pack(c, coded, 1, 0), codes)
+	case count <= math.MaxUint16+1:
+		simd.NarrowCodes(mem.Cast[uint16](b.pack(c, coded, 2, 0)), codes)
 	default:
-		copy(mem.Cast[uint32](c.pack(coded, 4, 0)), b.codes)
+		copy(mem.Cast[uint32](b.pack(c, coded, 4, 0)), codes)
 	}
 }

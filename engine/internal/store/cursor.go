@@ -1,6 +1,8 @@
 package store
 
 import (
+	"slices"
+
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/segment"
 	"github.com/lakebook/lakebook/engine/internal/vector"
@@ -13,6 +15,8 @@ type cursor struct {
 	table   *Table
 	columns []cursorColumn
 	part    part
+	// A cursor with the rows' numbers serves a change, which reads every column to rewrite a few rows.
+	inPassing bool
 
 	from, to, end int              // The batch's range, and the end of all.
 	live          vector.Selection // The batch's rows that are not deleted; nil if none is.
@@ -31,7 +35,7 @@ type cursorColumn struct {
 }
 
 func (t *Table) newCursor(positions []int) *cursor {
-	c := &cursor{table: t, columns: make([]cursorColumn, len(positions))}
+	c := &cursor{table: t, columns: make([]cursorColumn, len(positions)), inPassing: slices.Contains(positions, len(t.Schema.Columns))}
 	for i, position := range positions {
 		c.columns[i].position = position
 	}
@@ -55,7 +59,7 @@ func (c *cursor) next(limit int) int {
 		if c.part.deleted == nil || c.listed != nil {
 			return c.to - c.from
 		}
-		c.liveBuffer = c.part.deleted.absent(c.liveBuffer[:0], c.from, c.to)
+		c.liveBuffer = c.part.deleted.absent(c.liveBuffer, c.from, c.to)
 		if len(c.liveBuffer) < c.to-c.from {
 			c.live = c.liveBuffer
 		}
@@ -112,7 +116,7 @@ func (c *cursor) orAll(selection vector.Selection) vector.Selection {
 
 func (c *cursor) read(column *cursorColumn, b *block, selection vector.Selection) (v *vector.Vector, err error) {
 	if column.loaded == nil {
-		if column.loaded, err = b.load(); err != nil {
+		if column.loaded, err = b.fetch(c.inPassing); err != nil {
 			return nil, err
 		}
 	}

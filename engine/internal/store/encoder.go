@@ -17,6 +17,8 @@ const (
 	inlineBytes = 4 << 20
 	// A .seg file takes no more segments after this size. It is reclaimed only as a whole.
 	fileBytes = 256 << 20
+	// What a statement writes to .seg files beyond this leaves memory, until a query asks for it.
+	residentBytes = 16 << 20
 	// keptBuilderBytes is how much working memory an encoder keeps between statements.
 	keptBuilderBytes = 256 << 10
 	valuesPerWorker  = 8 << 10
@@ -31,13 +33,15 @@ type encoder struct {
 	rows     int
 	account  mem.Account
 	file     *file // Where its segments go, once one has been large.
+	written  int64 // To such files.
 	encoded  []byte
+	tallies  []segment.Buffer // By worker.
 	observe  Observer
 }
 
 func (e *encoder) start(tx *Tx, columns []Column) {
 	e.tx, e.columns, e.file, e.observe, e.account.Budget = tx, columns, nil, nil, tx.store.pool.budget
-	e.builders = mem.ZeroExtend(e.builders, len(columns))
+	e.builders, e.written = mem.ZeroExtend(e.builders, len(columns)), 0
 	e.restart()
 }
 
@@ -50,7 +54,7 @@ func (e *encoder) restart() {
 
 // append adds a batch that leaves the segment within segmentRows, and reports whether it is full.
 func (e *encoder) append(ctx context.Context, batch *vector.Batch) (full bool, err error) {
-	if err := e.eachColumn(ctx, batch.Rows, func(i int) { e.builders[i].Append(batch.Columns[i]) }); err != nil {
+	if err := e.eachColumn(ctx, batch.Rows, func(_, i int) { e.builders[i].Append(batch.Columns[i]) }); err != nil {
 		return false, err
 	}
 	var held, used int64
@@ -62,9 +66,9 @@ func (e *encoder) append(ctx context.Context, batch *vector.Batch) (full bool, e
 }
 
 // eachColumn runs a task for each column, in parallel if there are enough rows for that to pay.
-func (e *encoder) eachColumn(ctx context.Context, rows int, task func(i int)) error {
+func (e *encoder) eachColumn(ctx context.Context, rows int, task func(worker, i int)) error {
 	workers := min(e.tx.Workers, rows*len(e.columns)/valuesPerWorker)
-	return parallel.For(ctx, workers, len(e.columns), func(_, i int) error { task(i); return nil })
+	return parallel.For(ctx, workers, len(e.columns), func(worker, i int) error { task(worker, i); return nil })
 }
 
 // byteLimit keeps a segment, and the buffers that it is made in, to a small share of the budget.
@@ -79,10 +83,16 @@ func (e *encoder) finish(ctx context.Context, numbers *segment.Column, full bool
 		return &block{pool: s.pool, id: id, kind: c.Kind(), rows: g.rows, bytes: c.StoredSize(), bounds: shortened(c.Bounds())}
 	}
 	columns, blocks := make([]*segment.Column, len(e.columns)), make([]*block, len(e.columns))
-	err := e.eachColumn(ctx, e.rows, func(i int) {
-		columns[i] = e.builders[i].Finish()
+	stays := e.written <= min(residentBytes, e.byteLimit())
+	e.tallies = mem.ZeroExtend(e.tallies, max(e.tx.Workers, 1))
+	err := e.eachColumn(ctx, e.rows, func(worker, i int) {
+		if stays {
+			columns[i] = e.builders[i].Finish()
+		} else {
+			columns[i] = e.builders[i].Lend()
+		}
 		if blocks[i] = newBlock(e.columns[i].ID, columns[i]); e.observe != nil {
-			values, counts := columns[i].Tally()
+			values, counts := columns[i].Tally(&e.tallies[worker])
 			e.observe(i, values, counts)
 		}
 	})
@@ -92,14 +102,14 @@ func (e *encoder) finish(ctx context.Context, numbers *segment.Column, full bool
 	if g.blocks = blocks; numbers != nil {
 		columns, g.blocks = slices.Insert(columns, 0, numbers), slices.Insert(blocks, 0, newBlock(numberColumn, numbers))
 	}
-	e.restart()
+	defer e.restart()
 	if s.folder != nil && (full || e.file != nil || g.bytes() > inlineBytes) {
 		if err := e.store(ctx, g, columns); err != nil {
 			return nil, err
 		}
 	}
-	for i, b := range g.blocks {
-		if err := s.pool.keep(b, columns[i]); err != nil {
+	for i := 0; stays && i < len(columns); i++ {
+		if err := s.pool.keep(g.blocks[i], columns[i]); err != nil {
 			return nil, err
 		}
 	}
@@ -112,7 +122,7 @@ func (e *encoder) store(ctx context.Context, g *rowGroup, columns []*segment.Col
 			return err
 		}
 	}
-	g.home = e.file
+	g.home, e.written = e.file, e.written+g.bytes()
 	for i, b := range g.blocks {
 		e.encoded = columns[i].AppendTo(e.encoded[:0])
 		if b.stored, err = e.file.append(e.encoded); err != nil {
@@ -137,6 +147,6 @@ func (e *encoder) release() {
 	if e.account.Held() > keptBuilderBytes {
 		e.builders = nil
 	}
-	e.encoded, e.observe = nil, nil
+	e.encoded, e.tallies, e.observe = nil, nil, nil
 	e.account.Close()
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
+	"weak"
 
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/segment"
@@ -42,7 +43,9 @@ type block struct {
 	bounds source.Bounds
 
 	loading sync.Mutex
-	order   atomic.Pointer[[]uint32] // Its rows in ascending order, once an index has needed them.
+	passed  bool                         // It has been read in passing,
+	passing weak.Pointer[segment.Column] // and this is what was read, while anyone has it.
+	order   atomic.Pointer[[]uint32]     // Its rows in ascending order, once an index has needed them.
 
 	// These are guarded by the pool's lock.
 	column    *segment.Column
@@ -64,25 +67,43 @@ type pool struct {
 }
 
 // load returns the block's column, reading it if it is not in memory.
-func (b *block) load() (*segment.Column, error) {
+func (b *block) load() (*segment.Column, error) { return b.fetch(false) }
+
+// fetch is load. A block that is read in passing stays in memory only from its second reading on.
+func (b *block) fetch(inPassing bool) (*segment.Column, error) {
 	b.loading.Lock()
 	defer b.loading.Unlock()
 	column, stored := b.pool.use(b)
 	if column != nil {
 		return column, nil
 	}
+	if column = b.passing.Value(); column != nil && inPassing {
+		return column, nil
+	}
+	column, err := b.decode(stored)
+	switch {
+	case err != nil:
+		return nil, err
+	case inPassing && !b.passed:
+		b.passed, b.passing = true, weak.Make(column)
+		return column, nil
+	}
+	return column, b.pool.keep(b, column)
+}
+
+func (b *block) decode(stored extent) (*segment.Column, error) {
 	data, err := stored.read()
 	if err != nil {
 		return nil, err
 	}
-	column, err = segment.Decode(data)
+	column, err := segment.Decode(data)
 	if err == nil && !b.describes(column) {
 		err = segment.ErrMalformed
 	}
 	if err != nil {
 		return nil, damaged(stored.file, stored.offset, fmt.Errorf("a segment is there, but %w", err))
 	}
-	return column, b.pool.keep(b, column)
+	return column, nil
 }
 
 func (b *block) describes(column *segment.Column) bool {

@@ -43,9 +43,9 @@ type record struct {
 type tableRecord struct {
 	Schema                    *Schema `json:",omitempty"` // If it is new or changed.
 	Edition, NextRow, Changes int64
-	Removed                   []int64         `json:",omitempty"`
-	Added                     []segmentRecord `json:",omitempty"`
-	Deleted                   map[int64][]int `json:",omitempty"` // Pairs of a first row and a count.
+	Removed                   []int64             `json:",omitempty"`
+	Added                     []segmentRecord     `json:",omitempty"`
+	Deleted                   map[int64]deletions `json:",omitempty"`
 }
 
 type segmentRecord struct {
@@ -92,7 +92,7 @@ func (w *recordWriter) write(old, next *state) (err error) {
 }
 
 func (w *recordWriter) tableRecord(old, next *Table) (*tableRecord, error) {
-	r := &tableRecord{Edition: next.edition, NextRow: next.nextRow, Changes: next.Changes, Deleted: map[int64][]int{}}
+	r := &tableRecord{Edition: next.edition, NextRow: next.nextRow, Changes: next.Changes, Deleted: map[int64]deletions{}}
 	if next.Schema != old.Schema {
 		r.Schema = next.Schema
 	}
@@ -109,8 +109,8 @@ func (w *recordWriter) tableRecord(old, next *Table) (*tableRecord, error) {
 			}
 			r.Added = append(r.Added, added)
 		}
-		if runs := p.deleted.runsBeyond(before.deleted); runs != nil {
-			r.Deleted[p.first] = runs
+		if deleted, ok := p.deleted.beyond(before.deleted); ok {
+			r.Deleted[p.first] = deleted
 		}
 	}
 	for _, p := range gone {
@@ -177,29 +177,17 @@ func (r *tableRecord) apply(old *Table, open func(segmentRecord) *rowGroup) *Tab
 		t.parts = append(t.parts, part{rowGroup: open(added), first: added.First})
 	}
 	slices.SortFunc(t.parts, func(a, b part) int { return cmp.Compare(a.first, b.first) })
-	for first, runs := range r.Deleted {
+	for first, deleted := range r.Deleted {
 		at := t.partsFrom(first)
-		if at == len(t.parts) || !t.parts[at].deleteRuns(runs) {
+		if at == len(t.parts) {
+			return nil
+		}
+		p := &t.parts[at]
+		if p.deleted = p.deleted.with(deleted, p.rows); p.deleted == nil {
 			return nil
 		}
 	}
 	return t
-}
-
-func (p *part) deleteRuns(runs []int) bool {
-	p.deleted = p.deleted.clone(p.rows)
-	for run := range slices.Chunk(runs, 2) {
-		if len(run) < 2 || run[0] < 0 || run[1] > p.rows-run[0] {
-			return false
-		}
-		for row := range run[1] {
-			if p.deleted.has(run[0] + row) {
-				return false
-			}
-			p.deleted.add(run[0] + row)
-		}
-	}
-	return true
 }
 
 func (s *Schema) isValid() bool {

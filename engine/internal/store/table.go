@@ -1,13 +1,12 @@
 package store
 
 import (
-	"math/bits"
+	"math"
 	"slices"
 	"sort"
 
 	"github.com/lakebook/lakebook/engine/internal/segment"
 	"github.com/lakebook/lakebook/engine/internal/source"
-	"github.com/lakebook/lakebook/engine/internal/vector"
 )
 
 const (
@@ -116,10 +115,16 @@ func (t *Table) without(numbers []int64) (*Table, error) {
 	next := t.withParts(slices.Clone(t.parts))
 	next.Changes += int64(len(numbers))
 	var buffer segment.Buffer
+	var at int
+	var from, to int64 // The numbers that belong to the part at hand, which the next is likely among.
 	for _, number := range numbers {
-		at := t.partsFrom(number+1) - 1
-		if at < 0 {
-			return nil, nil
+		if number < from || number >= to {
+			if at = t.partsFrom(number+1) - 1; at < 0 {
+				return nil, nil
+			}
+			if from, to = t.parts[at].first, math.MaxInt64; at+1 < len(t.parts) {
+				to = t.parts[at+1].first
+			}
 		}
 		p := &next.parts[at]
 		row, found, err := p.find(number, &buffer)
@@ -138,11 +143,10 @@ func (t *Table) without(numbers []int64) (*Table, error) {
 // find returns the place in the segment of the row with a number.
 func (p part) find(number int64, buffer *segment.Buffer) (row int, found bool, err error) {
 	number -= p.first
-	b := p.block(numberColumn)
-	if b == nil {
+	if len(p.blocks) == 0 || p.blocks[0].id != numberColumn {
 		return int(number), number < int64(p.rows), nil
 	}
-	numbers, err := b.load()
+	numbers, err := p.blocks[0].load()
 	if err != nil {
 		return 0, false, err
 	}
@@ -151,55 +155,4 @@ func (p part) find(number int64, buffer *segment.Buffer) (row int, found bool, e
 		return int(number - v.Ints[at])
 	})
 	return row, found, nil
-}
-
-// rowSet is a set of a segment's rows. The nil set is empty.
-type rowSet struct {
-	words []uint64
-	count int
-}
-
-func (s *rowSet) has(row int) bool { return s != nil && s.words[row/64]>>(row%64)&1 != 0 }
-
-func (s *rowSet) add(row int) {
-	s.words[row/64] |= 1 << (row % 64)
-	s.count++
-}
-
-func (s *rowSet) clone(rows int) *rowSet {
-	if s == nil {
-		return &rowSet{words: make([]uint64, (rows+63)/64)}
-	}
-	return &rowSet{slices.Clone(s.words), s.count}
-}
-
-// absent appends the rows in [from, to) that are not in the set, counting from from.
-func (s *rowSet) absent(dst vector.Selection, from, to int) vector.Selection {
-	for row := from; row < to; row++ {
-		if !s.has(row) {
-			dst = append(dst, uint16(row-from))
-		}
-	}
-	return dst
-}
-
-// runsBeyond returns the rows that s has and old lacks, as pairs of a first row and a count.
-func (s *rowSet) runsBeyond(old *rowSet) (runs []int) {
-	if s == old {
-		return nil
-	}
-	for i, word := range s.words {
-		if old != nil {
-			word &^= old.words[i]
-		}
-		for ; word != 0; word &= word - 1 {
-			row := 64*i + bits.TrailingZeros64(word)
-			if n := len(runs); n > 0 && runs[n-2]+runs[n-1] == row {
-				runs[n-1]++
-			} else {
-				runs = append(runs, row, 1)
-			}
-		}
-	}
-	return runs
 }

@@ -71,10 +71,15 @@ func (w *Writer) Update(numbers *vector.Vector, batch *vector.Batch) error {
 
 // Delete removes the rows with the given numbers.
 func (w *Writer) Delete(numbers *vector.Vector) error {
-	for i := range numbers.Len() {
-		v, at := numbers.Locate(i)
-		number, _ := v.Decimal(at).Int64(0)
-		w.deleted = append(w.deleted, number)
+	start := len(w.deleted)
+	w.deleted = mem.Extend(w.deleted, numbers.Len())
+	if numbers.Form == vector.Ints && numbers.Scale == 0 {
+		copy(w.deleted[start:], numbers.Ints)
+	} else {
+		for i := range numbers.Len() {
+			v, at := numbers.Locate(i)
+			w.deleted[start+i], _ = v.Decimal(at).Int64(0)
+		}
 	}
 	return w.deletes.Resize(mem.SizeOf(w.deleted))
 }
@@ -152,7 +157,10 @@ func (w *Writer) Finish() error {
 		return err
 	}
 	committed := slices.DeleteFunc(w.deleted, func(number int64) bool { return number >= provisionalRows })
-	change.deleted = append(change.deleted, committed...)
+	if len(change.deleted) > 0 {
+		committed = append(change.deleted, committed...)
+	}
+	change.deleted = committed
 	tx.tables[t.id] = change
 	return nil
 }
