@@ -9,7 +9,7 @@ UI        := notebook/ui
 NPM       := $(UI)/node_modules/.package-lock.json
 
 .PHONY: ui-bundle notebooks screenshot bench bench-stack
-.PHONY: help build run install test test-race test-integration test-trino lint dist clean
+.PHONY: help build run install test test-race fuzz test-integration test-trino lint dist clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-17s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -29,6 +29,13 @@ test: ## Run the tests that need only Go
 
 test-race: ## Run them under the race detector, which needs a C compiler
 	CGO_ENABLED=1 go test -race -timeout 40m ./...
+
+fuzz: ## Fuzz each target in turn, for FUZZTIME each (ARGS=./kernel/... chooses packages)
+	set -e; for package in $$(go list $(or $(ARGS),./...)); do \
+		for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
+			go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(or $(FUZZTIME),1m) $$package; \
+		done; \
+	done
 
 test-integration: $(NPM) ## Test against MinIO, Jupyter, DuckDB and Chromium, fetching the first three with micromamba
 	tools=$$(.ci/tools) && LAKEBOOK_TOOLS=$$tools go test -tags integration -count 1 -timeout 30m ./integration/... $(ARGS)

@@ -42,6 +42,8 @@ func FuzzModel(f *testing.F) {
 			if want, err := strconv.ParseFloat(text, 64); !ok || err == nil && got != want {
 				t.Fatalf("%q was read as the float %v", text, got)
 			}
+		} else {
+			d = types.Decimal{} // One that overflows is refused, and never written.
 		}
 		if back, ok := types.ScanDecimal(AppendDefault(nil, d)); !ok || back.Cmp(d) != 0 {
 			t.Fatalf("%s is written as %s", d, AppendDefault(nil, d))
