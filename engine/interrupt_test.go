@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -30,6 +31,8 @@ var longWork = map[string]string{
 	"create table":   "CREATE TABLE copied AS SELECT * FROM t",
 	"update":         "UPDATE t SET n = n + 1",
 }
+
+var spillingWork = []string{"sort", "group", "join"}
 
 func sessionWithNumbers(tb testing.TB, side int) *engine.Session {
 	db, err := engine.Open(engine.Options{Dir: tb.TempDir(), MemoryLimit: 8 << 30})
@@ -100,8 +103,8 @@ func TestInterruptAtAnyMomentLeavesNothingBehind(t *testing.T) {
 	t.Setenv("TMPDIR", folder)
 	for name, statement := range longWork {
 		limits := []int64{1 << 30}
-		if name == "sort" || name == "group" || name == "join" {
-			limits = append(limits, 2<<20) // These spill.
+		if slices.Contains(spillingWork, name) {
+			limits = append(limits, 2<<20)
 		}
 		for _, limit := range limits {
 			session.DB().SetMemoryLimit(limit)
@@ -134,33 +137,48 @@ func TestInterruptEndsWorkThatHasNoEnd(t *testing.T) {
 	}
 }
 
-func TestInterruptEndsAWaitForTheStore(t *testing.T) {
-	r := newRig(t, engine.Settings{NoCache: true}, false)
+func rigWithOneFile(tb testing.TB) *rig {
+	r := newRig(tb, engine.Settings{NoCache: true}, false)
 	r.putParquet("t/x.parquet", "SELECT 1 AS id FROM dual")
 	r.external("t", "s3://lake/t/", "parquet")
-	for _, listing := range []bool{true, false} {
-		ctx, cancel := context.WithCancel(t.Context())
-		r.server.Intercept(func(w http.ResponseWriter, request *http.Request, next http.Handler) {
-			if request.URL.Query().Has("list-type") != listing {
-				next.ServeHTTP(w, request)
-				return
-			}
-			cancel()
-			<-request.Context().Done()
-		})
-		if _, err := r.session.Execute(ctx, "SELECT SUM(id) FROM t", nil); !sqlerr.Is(err, sqlerr.Cancelled) {
-			t.Errorf("got %v, want ORA-01013", err)
+	return r
+}
+
+// interruptWait interrupts a query whose listing or read meets silence, and returns how long it outlived that.
+func (r *rig) interruptWait(listing bool) time.Duration {
+	ctx, cancel := context.WithCancel(r.t.Context())
+	defer cancel()
+	interrupted := make(chan time.Time, 1)
+	r.server.Intercept(func(w http.ResponseWriter, request *http.Request, next http.Handler) {
+		if request.URL.Query().Has("list-type") != listing {
+			next.ServeHTTP(w, request)
+			return
+		}
+		select {
+		case interrupted <- time.Now():
+		default:
 		}
 		cancel()
+		<-request.Context().Done()
+	})
+	if _, err := r.session.Execute(ctx, "SELECT SUM(id) FROM t", nil); !sqlerr.Is(err, sqlerr.Cancelled) {
+		r.t.Fatalf("got %v, want ORA-01013", err)
+	}
+	return time.Since(<-interrupted)
+}
+
+func TestInterruptEndsAWaitForTheStore(t *testing.T) {
+	r := rigWithOneFile(t)
+	for _, listing := range []bool{true, false} {
+		r.interruptWait(listing)
 		expectNoWorkLeft(t)
 	}
 }
 
-// BenchmarkInterrupt interrupts work on four million rows at several points, and reports the longest wait.
+// BenchmarkInterrupt interrupts each kind of work at several points, and reports the longest wait.
 func BenchmarkInterrupt(b *testing.B) {
-	const points = 5
-	session := sessionWithNumbers(b, 2000)
-	for name, statement := range longWork {
+	run := func(b *testing.B, session *engine.Session, name, statement string) {
+		const points = 5
 		b.Run(name, func(b *testing.B) {
 			early, _ := interruptAfter(b, session, statement, time.Hour)
 			var worst time.Duration
@@ -169,6 +187,35 @@ func BenchmarkInterrupt(b *testing.B) {
 					late, _ := interruptAfter(b, session, statement, (time.Hour+early)*(2*point+1)/(2*points))
 					worst = max(worst, late)
 				}
+			}
+			b.ReportMetric(worst.Seconds()*1000, "worst-ms")
+		})
+	}
+	b.Run("memory", func(b *testing.B) {
+		session := sessionWithNumbers(b, 2000)
+		for name, statement := range longWork {
+			run(b, session, name, statement)
+		}
+	})
+	b.Run("spilling", func(b *testing.B) {
+		session := sessionWithNumbers(b, 2000)
+		session.DB().SetMemoryLimit(32 << 20)
+		for _, name := range spillingWork {
+			run(b, session, name, longWork[name])
+		}
+	})
+	b.Run("planning", func(b *testing.B) {
+		session := threeRows(b)
+		for name, statement := range largeStatements() {
+			run(b, session, name, statement)
+		}
+	})
+	for name, listing := range map[string]bool{"listing": true, "reading": false} {
+		b.Run(name, func(b *testing.B) {
+			r := rigWithOneFile(b)
+			var worst time.Duration
+			for b.Loop() {
+				worst = max(worst, r.interruptWait(listing))
 			}
 			b.ReportMetric(worst.Seconds()*1000, "worst-ms")
 		})

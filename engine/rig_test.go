@@ -18,7 +18,7 @@ const fixtureBucket = "lake"
 
 // rig is what a script runs on: a database, its sessions, and an S3 server on loopback.
 type rig struct {
-	t        *testing.T
+	t        testing.TB
 	options  engine.Options
 	db       *engine.DB
 	session  *engine.Session
@@ -27,7 +27,7 @@ type rig struct {
 	endpoint engine.Endpoint
 }
 
-func newRig(t *testing.T, settings engine.Settings, durable bool) *rig {
+func newRig(t testing.TB, settings engine.Settings, durable bool) *rig {
 	r := &rig{t: t, options: engine.Options{Settings: settings, MemoryLimit: 256 << 20, CacheDir: t.TempDir()}}
 	if durable {
 		r.options.Dir = t.TempDir()

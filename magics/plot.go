@@ -123,7 +123,7 @@ func (p *plot) build() (_ *chart.Chart, err error) {
 	case more:
 		return p.fromRows(p.body)
 	}
-	return chart.FromColumns(p.Spec, sample), nil
+	return chart.FromColumns(p.ctx, p.Spec, sample)
 }
 
 func (p *plot) fromRows(query source) (*chart.Chart, error) {
@@ -131,11 +131,11 @@ func (p *plot) fromRows(query source) (*chart.Chart, error) {
 	if err != nil {
 		return nil, err
 	}
-	drawn := chart.FromColumns(p.Spec, columns)
+	drawn, err := chart.FromColumns(p.ctx, p.Spec, columns)
 	if more {
 		drawn.Note("Only the first %d rows are drawn. Group the rows, or draw a histogram or a heat map.", maxPlottedRows)
 	}
-	return drawn, nil
+	return drawn, err
 }
 
 // counts draws how many rows each category has, the commonest first.

@@ -72,9 +72,9 @@ func (p *plot) boxes() (*chart.Chart, error) {
 		missing, notPositive = missing+int(at(1)), notPositive+int(at(2))
 		boxes = append(boxes, chart.Summary{Min: at(3), Max: at(4), P5: at(5), Q1: at(6), Median: at(7), Q3: at(8), P95: at(9)})
 	}
-	drawn.FillBoxes(result[0], boxes)
+	err = drawn.FillBoxes(p.ctx, result[0], boxes)
 	drawn.NoteMissing(missing, notPositive)
-	return drawn, nil
+	return drawn, err
 }
 
 func (p *plot) histogram() (*chart.Chart, error) {
@@ -101,6 +101,5 @@ func (p *plot) histogram() (*chart.Chart, error) {
 	if err != nil {
 		return nil, err
 	}
-	drawn.FillBins(bins, counts[0], counts[1].Values, counts[2].Values)
-	return drawn, nil
+	return drawn, drawn.FillBins(p.ctx, bins, counts[0], counts[1].Values, counts[2].Values)
 }

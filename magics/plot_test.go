@@ -1,9 +1,11 @@
 package magics
 
 import (
+	"context"
 	"math"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/lakebook/lakebook/render/chart"
 )
@@ -45,5 +47,34 @@ func TestLineHasTheRowsBeyondTheSample(t *testing.T) {
 	drawn := buildChart(t, plot{}, "SELECT LEVEL AS x, -LEVEL AS y FROM dual CONNECT BY LEVEL <= 5000")
 	if drawn.Kind != chart.Line || len(drawn.Series[0].Y) != 5000 {
 		t.Errorf("drew a %s of %d points", drawn.Kind, len(drawn.Series[0].Y))
+	}
+}
+
+// BenchmarkInterrupt interrupts plots of a million rows at several points, and reports the longest wait.
+func BenchmarkInterrupt(b *testing.B) {
+	const points = 8
+	const rows = "SELECT MOD(LEVEL * 7919, 1000003) x, MOD(LEVEL, 5) g, MOD(LEVEL * 31, 9973) y FROM dual CONNECT BY LEVEL <= 1e6"
+	runner := open(b)
+	for name, options := range map[string]string{"line": "line", "scatter": "scatter", "area": "area --by g --stacked", "bar": "bar"} {
+		step := Split("%plot " + options + " --x x --y y\n" + rows)[0]
+		lateAfter := func(delay time.Duration) time.Duration {
+			due := time.Now().Add(delay)
+			ctx, cancel := context.WithCancel(b.Context())
+			defer time.AfterFunc(delay, cancel).Stop()
+			if _, failure := runner.Run(ctx, step, Frontend{}); failure != nil && ctx.Err() == nil {
+				b.Fatal(failure)
+			}
+			return time.Since(due)
+		}
+		b.Run(name, func(b *testing.B) {
+			whole := time.Hour + lateAfter(time.Hour)
+			var worst time.Duration
+			for b.Loop() {
+				for point := range time.Duration(points) {
+					worst = max(worst, lateAfter(whole*(2*point+1)/(2*points)))
+				}
+			}
+			b.ReportMetric(worst.Seconds()*1000, "worst-ms")
+		})
 	}
 }

@@ -13,14 +13,14 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the transcripts' answers")
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-func open(t *testing.T) *Runner {
+func open(t testing.TB) *Runner {
 	t.Helper()
 	t.Setenv("LAKEBOOK_CACHE_DIR", t.TempDir())
 	runner, err := Open("")

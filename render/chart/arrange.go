@@ -2,6 +2,7 @@ package chart
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 	"strings"
@@ -26,7 +27,7 @@ func New(spec Spec) *Chart {
 }
 
 // FromColumns arranges rows for a resolved spec of any kind but Histogram and Box.
-func FromColumns(spec Spec, columns []Column) *Chart {
+func FromColumns(ctx context.Context, spec Spec, columns []Column) (*Chart, error) {
 	c := New(spec)
 	x, by, values := find(columns, spec.X), find(columns, spec.By), spec.Y
 	seriesLimit := maxSeries
@@ -36,29 +37,29 @@ func FromColumns(spec Spec, columns []Column) *Chart {
 	positions := x.Values
 	if c.XScale = x.Scale; c.Kind == Bar || c.Kind == Heatmap || x.Scale == Nominal {
 		c.XScale = Nominal
-		c.Categories, positions = c.categorize(x, maxCategories)
+		c.Categories, positions = c.categorize(ctx, x, maxCategories)
 	}
 	var lost losses
 	if by.Name == "" {
 		for _, name := range values {
 			c.Series = append(c.Series, Series{Name: name})
-			for row, y := range find(columns, name).Values {
+			for row, y := range until(ctx, find(columns, name).Values) {
 				c.add(len(c.Series)-1, positions[row], y, &lost)
 			}
 		}
 	} else {
-		names, groups := c.categorize(by, seriesLimit)
+		names, groups := c.categorize(ctx, by, seriesLimit)
 		for _, name := range names {
 			c.Series = append(c.Series, Series{Name: name})
 		}
-		for row, y := range find(columns, values[0]).Values {
+		for row, y := range until(ctx, find(columns, values[0]).Values) {
 			if group := int(groups[row]); group < len(names) {
 				c.add(group, positions[row], y, &lost)
 			}
 		}
 	}
 	c.Series = slices.DeleteFunc(c.Series, func(s Series) bool { return !slices.ContainsFunc(s.Y, finite) })
-	c.order(&lost)
+	c.order(ctx, &lost)
 	c.NoteMissing(lost.missing, lost.notPositive)
 	if lost.merged > 0 {
 		c.Note("Rows at the same position are summed (%d merged).", lost.merged)
@@ -66,7 +67,7 @@ func FromColumns(spec Spec, columns []Column) *Chart {
 	if c.Kind == Bar && x.Scale == Nominal && crowded(c.Categories) {
 		c.Horizontal = true
 	}
-	return c
+	return c, ctx.Err()
 }
 
 type losses struct{ missing, notPositive, merged int }
@@ -83,15 +84,15 @@ func (c *Chart) NoteMissing(missing, notPositive int) {
 
 // categorize returns a column's first distinct labels, and each row's index among all of
 // them. Text keeps the query's order; numbers and dates are sorted.
-func (c *Chart) categorize(column Column, limit int) (names []string, indexes []float64) {
+func (c *Chart) categorize(ctx context.Context, column Column, limit int) (names []string, indexes []float64) {
 	keys := make([]float64, len(column.Labels))
 	if column.Scale == Temporal || column.Scale == Numeric && c.Kind != Bar {
 		keys = column.Values
 	}
-	rows := rising(keys)
+	rows := rising(ctx, keys)
 	seen := map[string]int{}
-	indexes = make([]float64, len(rows))
-	for _, row := range rows {
+	indexes = make([]float64, len(keys))
+	for _, row := range until(ctx, rows) {
 		label := column.Labels[row]
 		index, ok := seen[label]
 		if !ok {
@@ -144,14 +145,14 @@ func (c *Chart) add(series int, x, y float64, lost *losses) {
 }
 
 // order sorts each series by position. Where marks would hide each other, it sums them.
-func (c *Chart) order(lost *losses) {
+func (c *Chart) order(ctx context.Context, lost *losses) {
 	if c.Kind == Scatter {
 		return
 	}
 	for i, s := range c.Series {
 		xs, ys := s.X, s.Y
 		s.X, s.Y = nil, nil
-		for _, row := range rising(xs) {
+		for _, row := range until(ctx, rising(ctx, xs)) {
 			x, y, last := xs[row], ys[row], len(s.X)-1
 			switch {
 			case c.Kind == Line || last < 0 || s.X[last] != x:
@@ -165,16 +166,6 @@ func (c *Chart) order(lost *losses) {
 		}
 		c.Series[i] = s
 	}
-}
-
-// rising returns the indexes of keys in the keys' order, and equal keys' in their own.
-func rising(keys []float64) []int {
-	rows := make([]int, len(keys))
-	for i := range rows {
-		rows[i] = i
-	}
-	slices.SortFunc(rows, func(a, b int) int { return cmp.Or(cmp.Compare(keys[a], keys[b]), a-b) })
-	return rows
 }
 
 // crowded reports whether labels are too long to read under vertical bars.

@@ -130,7 +130,7 @@ func (c *Chart) PNG(ctx context.Context) ([]byte, error) {
 		return nil, ctx.Err()
 	}
 	var out bytes.Buffer
-	err := png.Encode(&out, canvas.Image())
+	err := png.Encode(writerUntil{ctx, &out}, canvas.Image())
 	return out.Bytes(), err
 }
 

@@ -44,7 +44,11 @@ func arrange(t *testing.T, spec Spec, columns ...Column) *Chart {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return FromColumns(spec, columns)
+	c, err := FromColumns(t.Context(), spec, columns)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
 }
 
 func TestResolveChoosesByTypes(t *testing.T) {
@@ -108,7 +112,7 @@ func TestWhatIsNotDrawnIsMentioned(t *testing.T) {
 func TestStacksKeepSignsApart(t *testing.T) {
 	c := arrange(t, Spec{Kind: Bar, Stacked: true}, labels("X", "a"), numbers("A", 2), numbers("B", -1), numbers("C", 3))
 	var got []float64
-	for _, l := range c.layers() {
+	for _, l := range c.layers(t.Context()) {
 		got = append(got, l.base[0], l.top[0])
 	}
 	if want := []float64{0, 2, 0, -1, 2, 5}; !slices.Equal(got, want) {
@@ -181,7 +185,10 @@ func TestAwkwardDataDrawsCleanly(t *testing.T) {
 		if err != nil {
 			continue
 		}
-		c := FromColumns(spec, []Column{x, by, y})
+		c, err := FromColumns(t.Context(), spec, []Column{x, by, y})
+		if err != nil {
+			t.Fatal(err)
+		}
 		if c.Empty() {
 			continue
 		}

@@ -62,7 +62,10 @@ func (c *Chart) draw(ctx context.Context, canvas draw.Canvas) {
 		canvas.FillText(style, vg.Point{X: canvas.Center().X, Y: canvas.Max.Y}, fit(c.Title, style, canvas.Size().X))
 		canvas.Max.Y -= titleSize + 1.5*gap
 	}
-	series := c.layers()
+	series := c.layers(ctx)
+	if ctx.Err() != nil {
+		return
+	}
 	xs, ys := c.spans(series)
 	if c.Kind == Heatmap {
 		canvas = c.drawColorBar(canvas, ys)

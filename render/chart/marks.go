@@ -16,13 +16,16 @@ import (
 // layer is a series as it is drawn: standing on zero, or on the layers before it.
 type layer struct{ x, base, top []float64 }
 
-func (c *Chart) layers() []layer {
+func (c *Chart) layers(ctx context.Context) []layer {
 	var everyX []float64
 	if c.Kind == Area && c.Stacked { // Each layer needs an edge wherever any other has one.
+		var xs []float64
 		for _, s := range c.Series {
-			everyX = append(everyX, s.X...)
+			xs = append(xs, s.X...)
 		}
-		slices.Sort(everyX)
+		for _, i := range until(ctx, rising(ctx, xs)) {
+			everyX = append(everyX, xs[i])
+		}
 		everyX = slices.Compact(everyX)
 	}
 	type pile struct {
@@ -32,11 +35,14 @@ func (c *Chart) layers() []layer {
 	heights := map[pile]float64{}
 	layers := make([]layer, len(c.Series))
 	for i, s := range c.Series {
+		if ctx.Err() != nil {
+			break
+		}
 		if everyX != nil {
-			s = s.filled(everyX)
+			s = s.filled(ctx, everyX)
 		}
 		l := layer{x: s.X, base: make([]float64, len(s.Y)), top: slices.Clone(s.Y)}
-		for j, y := range s.Y {
+		for j, y := range until(ctx, s.Y) {
 			if at := (pile{s.X[j], y < 0}); c.Stacked && finite(y) {
 				l.base[j] = heights[at]
 				heights[at] += y
@@ -49,9 +55,9 @@ func (c *Chart) layers() []layer {
 }
 
 // filled returns s with a zero at each of the sorted positions where it has no value.
-func (s Series) filled(positions []float64) Series {
+func (s Series) filled(ctx context.Context, positions []float64) Series {
 	values := make([]float64, len(positions))
-	for i, x := range s.X {
+	for i, x := range until(ctx, s.X) {
 		if at, _ := slices.BinarySearch(positions, x); finite(s.Y[i]) {
 			values[at] = s.Y[i]
 		}
@@ -125,7 +131,7 @@ func (m marks) bars(p pen, series int, l layer) {
 		width /= float64(len(m.layers))
 		offset += width * float64(series)
 	}
-	for i, x := range l.x {
+	for i, x := range until(p.ctx, l.x) {
 		if finite(l.top[i]) {
 			fillBox(&p.Canvas, seriesColor(series), p.at(x+offset, l.base[i]), p.at(x+offset+width, l.top[i]))
 		}
@@ -151,10 +157,10 @@ func (m marks) curve(p pen, ink color.NRGBA, l layer) {
 	const fewPoints, piece = 40, 24
 	for start := 0; start < len(l.x) && p.ctx.Err() == nil; start++ {
 		var top, base []vg.Point
-		for ; start < len(l.x) && finite(l.top[start]); start++ {
+		for ; start < len(l.x) && finite(l.top[start]) && p.ctx.Err() == nil; start++ {
 			top, base = append(top, p.at(l.x[start], l.top[start])), append(base, p.at(l.x[start], l.base[start]))
 		}
-		if m.Kind == Area {
+		if m.Kind == Area && p.ctx.Err() == nil {
 			opacity := 0.3
 			if m.Stacked {
 				opacity = 0.85
@@ -202,8 +208,8 @@ func (p pen) dots(ink color.NRGBA, l layer) {
 	crowding := min(max(math.Log10(float64(len(l.x)))-2, 0)/3, 1)
 	style := draw.GlyphStyle{Color: faded(ink, 0.8-0.55*crowding), Radius: vg.Length(2.6 - 1.6*crowding), Shape: draw.CircleGlyph{}}
 	painted := map[[2]int]int{}
-	for i, x := range l.x {
-		if !finite(l.top[i]) || p.ctx.Err() != nil {
+	for i, x := range until(p.ctx, l.x) {
+		if !finite(l.top[i]) {
 			continue
 		}
 		point := p.at(x, l.top[i])
@@ -235,7 +241,7 @@ func (m marks) cells(p pen) {
 		return slices.ContainsFunc(l.top, func(v float64) bool { return style.Width(cellLabel(v)) > size.X-3 })
 	})
 	for row, l := range m.layers {
-		for i, value := range l.top {
+		for i, value := range until(p.ctx, l.top) {
 			if !finite(value) {
 				continue
 			}

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"context"
 	"math"
 	"slices"
 )
@@ -47,7 +48,7 @@ func (c *Chart) ChooseBins(s Spread, count int) Bins {
 
 // FillBins gives a histogram its counts, which are rows of a series' label, a bin's index
 // and how many values fell in that bin. The last bin includes its upper edge.
-func (c *Chart) FillBins(bins Bins, by Column, indexes, counts []float64) {
+func (c *Chart) FillBins(ctx context.Context, bins Bins, by Column, indexes, counts []float64) error {
 	edges := make([]float64, bins.Count+1)
 	for i := range edges {
 		if edges[i] = bins.Start + float64(i)*bins.Width; c.LogX {
@@ -55,7 +56,7 @@ func (c *Chart) FillBins(bins Bins, by Column, indexes, counts []float64) {
 		}
 	}
 	by.Name = c.By
-	names, groups := c.categorize(by, maxSeries)
+	names, groups := c.categorize(ctx, by, maxSeries)
 	for _, name := range names {
 		c.Series = append(c.Series, Series{name, edges, slices.Repeat([]float64{math.NaN()}, bins.Count)})
 	}
@@ -68,16 +69,20 @@ func (c *Chart) FillBins(bins Bins, by Column, indexes, counts []float64) {
 			*bin = count
 		}
 	}
+	return ctx.Err()
 }
 
 // FillBoxes gives a box chart one summary for each row of x, in order. A category with no
 // values has a summary of NaNs, and keeps its place.
-func (c *Chart) FillBoxes(x Column, boxes []Summary) {
+func (c *Chart) FillBoxes(ctx context.Context, x Column, boxes []Summary) error {
 	if !slices.ContainsFunc(boxes, func(box Summary) bool { return finite(box.Median) }) {
-		return
+		return nil
 	}
 	x.Name = c.X
-	names, positions := c.categorize(x, maxCategories)
+	names, positions := c.categorize(ctx, x, maxCategories)
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	c.Categories, c.Boxes = names, make([]Summary, len(names))
 	for row, at := range positions {
 		if int(at) < len(names) {
@@ -89,6 +94,7 @@ func (c *Chart) FillBoxes(x Column, boxes []Summary) {
 	}
 	c.Horizontal = c.Horizontal || crowded(names)
 	c.trimWhiskers()
+	return nil
 }
 
 // trimWhiskers keeps a few extreme values from flattening the boxes.
