@@ -85,3 +85,9 @@ func FloatKeys(buffer []int64, floats []float64) []int64 {
 	}
 	return keys
 }
+
+// Unsigned maps integers to words in the same order.
+func Unsigned(n int64) uint64 { return uint64(n) ^ 1<<63 }
+
+// Signed undoes Unsigned.
+func Signed(word uint64) int64 { return int64(word ^ 1<<63) }

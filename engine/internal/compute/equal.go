@@ -29,3 +29,15 @@ var byteMasks = func() (masks [32]uint64) {
 	}
 	return masks
 }()
+
+// TextWord returns up to eight bytes from an offset on, the first lowest, with zeros for the rest.
+func TextWord(bytes []byte, from, length int) uint64 {
+	if from+8 <= len(bytes) {
+		return binary.LittleEndian.Uint64(bytes[from:]) & LowBytes(length)
+	}
+	var word uint64
+	for i := range min(length, 8) {
+		word |= uint64(bytes[from+i]) << (8 * i)
+	}
+	return word
+}

@@ -32,18 +32,18 @@ func (x *execution) hashJoin(j *join.Join, left feed, right *store, filters []*p
 	if right.rows == 0 && !j.KeepsUnmatchedLeft() {
 		return nil
 	}
-	rows, err := x.load(right, join.BytesPerRow, depth)
+	blocks, err := x.load(right, right.flatBytes+join.BytesPerRow*int64(right.rows), depth)
 	if shouldDivide(err, depth) {
 		return x.joinInParts(j, left, right, to, depth)
 	}
 	if err != nil {
 		return err
 	}
-	if err := x.timed(func() error { return j.Build(rows) }); err != nil {
+	if err := x.timed(func() error { return j.Build(blocks) }); err != nil {
 		return err
 	}
 	for _, planned := range filters {
-		if rows.Rows > 0 {
+		if right.rows > 0 {
 			x.joinFilters[planned] = x.newJoinFilter(j, planned)
 			defer delete(x.joinFilters, planned)
 		}

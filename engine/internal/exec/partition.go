@@ -38,7 +38,7 @@ func shouldDivide(err error, depth int) bool {
 
 // partsFor returns how many parts to make of a store, as a power of two.
 func (x *execution) partsFor(s *store, extraPerRow int64) int {
-	needed := 4 * (s.bytes + extraPerRow*int64(s.rows)) / max(x.Budget.Limit()-x.Budget.Used()+s.account.Held(), 1)
+	needed := 4 * (s.flatBytes + extraPerRow*int64(s.rows)) / max(x.Budget.Limit()-x.Budget.Used()+s.account.Held(), 1)
 	return min(maxParts, max(minParts, 1<<bits.Len64(uint64(needed))))
 }
 
@@ -50,7 +50,7 @@ func (x *execution) partition(from feed, exprs []plan.Expr, n int, newRouter fun
 	file, parts := new(spill.File), make([]*store, n)
 	for i := range parts {
 		parts[i] = x.newStore(exprs, file)
-		parts[i].spilled = true
+		parts[i].spilled.Store(true)
 	}
 	blockBytes := min(128<<10, x.Budget.Limit()/int64(16*n*x.workers))
 	return parts, file, x.fill(parts, from, func(w *filling) push {
@@ -77,7 +77,7 @@ func (x *execution) partition(from feed, exprs []plan.Expr, n int, newRouter fun
 					bytes += 8*open.Rows + len(column.Bytes)
 				}
 				if int64(bytes) >= blockBytes {
-					if err := w.fillers[part].flush(w.morsel, &w.buffer); err != nil {
+					if err := w.fillers[part].flush(w); err != nil {
 						return err
 					}
 				}
@@ -106,8 +106,13 @@ func byHash(places []int, parts, depth int) func() router {
 
 // byRange routes rows by ranges of an order, drawn from a sample of the store. Each odd part
 // holds the rows that tie with one splitter, so that a frequent value cannot swell a range.
-func (x *execution) byRange(s *store, by ordering, ranges int) (newRouter func() router, parts int, err error) {
+func (x *execution) byRange(s *store, by []sort.Key, ranges int) (newRouter func() router, parts int, err error) {
 	const sampledBlocks, samplesPerRange = 64, 64
+	columns := make([]int, len(by))
+	for k, key := range by {
+		columns[k] = key.Column
+	}
+	columns = slices.Compact(slices.Sorted(slices.Values(columns)))
 	sample, load := vector.NewBatch(len(s.exprs)), s.newLoader()
 	for i := 0; i < len(s.blocks); i += 1 + len(s.blocks)/sampledBlocks {
 		b, err := load(i)
@@ -118,13 +123,12 @@ func (x *execution) byRange(s *store, by ordering, ranges int) (newRouter func()
 		for row := 0; row < b.Rows; row += 1 + b.Rows*min(len(s.blocks), sampledBlocks)/(samplesPerRange*ranges) {
 			rows = append(rows, uint32(row))
 		}
-		for _, place := range slices.Compact(slices.Sorted(slices.Values(by.places))) {
+		for _, place := range columns {
 			vector.AppendRows(sample.Columns[place], b.Columns[place], rows)
 		}
 		sample.Rows += len(rows)
 	}
-	sampled := by.of(sample)
-	order, err := new(sort.Sorter).Order(x.ctx, sampled, sample.Rows, 1)
+	order, err := sort.Batch(x.ctx, sample, by, 1)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -132,11 +136,10 @@ func (x *execution) byRange(s *store, by ordering, ranges int) (newRouter func()
 	for i := 1; i < ranges; i++ {
 		splitters = append(splitters, int(order[i*len(order)/ranges]))
 	}
-	splitters = slices.CompactFunc(splitters, func(a, b int) bool { return sort.Tie(sampled, a, b) })
+	splitters = slices.CompactFunc(splitters, func(a, b int) bool { return sort.Compare(by, sample, a, sample, b) == 0 })
 	route := func(b *vector.Batch, routes []uint16) {
-		keys := by.of(b)
 		for row := range routes {
-			at, ties := stdsort.Find(len(splitters), func(i int) int { return sort.Compare(keys, row, sampled, splitters[i]) })
+			at, ties := stdsort.Find(len(splitters), func(i int) int { return sort.Compare(by, b, row, sample, splitters[i]) })
 			routes[row] = uint16(2*at + mem.Bit(ties))
 		}
 	}

@@ -3,6 +3,7 @@ package exec
 import (
 	"errors"
 
+	"github.com/lakebook/lakebook/engine/internal/exec/pile"
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 )
@@ -22,14 +23,19 @@ func (x *execution) recursive(n *plan.Recursive, want []*plan.Column, to consume
 	round, err := x.collect(n.Anchor.Plan, plan.AsExprs(n.Anchor.Columns))
 	defer func() { round.close() }()
 	for err == nil && round.rows > 0 {
-		if err := watch.next(round.onlyBatch()); err != nil {
+		var small *vector.Batch
+		if round.isOneBlock() && round.rows <= x.Settings.BatchSize() {
+			small = vector.NewBatch(len(n.Columns))
+			round.blocks[0].packed.Unpack(small)
+		}
+		if err := watch.next(small); err != nil {
 			return err
 		}
 		if err := x.replay(round, n.Columns, want, to); err != nil {
 			return err
 		}
-		if maySpin && watch.rounds >= nextSpin && round.onlyBatch() != nil && round.rows <= x.Settings.BatchSize() {
-			if err := x.spin(n, round, &watch, want, to); err != nil {
+		if maySpin && watch.rounds >= nextSpin && small != nil {
+			if err := x.spin(n, round, small, &watch, want, to); err != nil {
 				return err
 			}
 			nextSpin = watch.rounds + firstSpin
@@ -53,9 +59,11 @@ var errCannotSpin = errors.New("the step needs a pipeline for each round")
 // spin passes on rounds for as long as each is one batch, by feeding a single run of the step with its
 // own output: to set up a pipeline costs far more than a small round does. It leaves the last of them in
 // round, for the step to be run on again; so the step must not be random.
-func (x *execution) spin(n *plan.Recursive, round *store, watch *cycleWatch, want []*plan.Column, to consumer) error {
-	current, next := round.onlyBatch(), vector.NewBatch(len(n.Columns))
-	defer func() { round.blocks[0], round.rows = block{batch: current, rows: current.Rows}, current.Rows }()
+func (x *execution) spin(n *plan.Recursive, round *store, current *vector.Batch, watch *cycleWatch, want []*plan.Column, to consumer) error {
+	next := vector.NewBatch(len(n.Columns))
+	defer func() {
+		round.blocks[0], round.rows = block{packed: new(pile.Packer).Pack(current), rows: current.Rows}, current.Rows
+	}()
 	toNext := newSink(func(int) push {
 		return func(b *vector.Batch) error {
 			if next.Rows+b.Rows > x.Settings.BatchSize() {

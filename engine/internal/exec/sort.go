@@ -2,51 +2,27 @@ package exec
 
 import (
 	"github.com/lakebook/lakebook/engine/internal/exec/agg"
+	"github.com/lakebook/lakebook/engine/internal/exec/pile"
 	"github.com/lakebook/lakebook/engine/internal/exec/sort"
 	"github.com/lakebook/lakebook/engine/internal/exec/window"
 	"github.com/lakebook/lakebook/engine/internal/mem"
-	"github.com/lakebook/lakebook/engine/internal/parallel"
 	"github.com/lakebook/lakebook/engine/internal/plan"
-	"github.com/lakebook/lakebook/engine/internal/source"
-	"github.com/lakebook/lakebook/engine/internal/vector"
 )
 
 // maxTop is the most rows for which keeping only the best beats sorting them all.
 const maxTop = 1 << 17
 
-// ordering is sort keys, placed among the columns of the rows to be sorted.
-type ordering struct {
-	keys   []plan.SortKey
-	places []int
-}
-
-func newOrdering(keys []plan.SortKey, inputs *agg.Inputs) ordering {
-	o := ordering{keys: keys}
-	for _, key := range keys {
-		o.places = append(o.places, inputs.Place(key.Expr))
-	}
-	return o
-}
-
-func (o ordering) of(rows *vector.Batch) []sort.Key {
-	keys := make([]sort.Key, len(o.keys))
-	for i, key := range o.keys {
-		keys[i] = sort.Key{Values: rows.Columns[o.places[i]], Descending: key.Descending, NullsFirst: key.NullsFirst}
-	}
-	return keys
-}
-
 func (x *execution) sort(n *plan.Sort, want []*plan.Column, to consumer) error {
 	inputs := agg.Inputs(plan.AsExprs(want))
-	by := newOrdering(n.Keys, &inputs)
+	by := inputs.SortKeys(n.Keys)
 	const roomyRow = 1 << 10
 	if n.Top > 0 && n.Top <= min(maxTop, x.Budget.Limit()/roomyRow/int64(8*x.workers)) && len(n.Keys) > 0 && !x.Settings.NoFastPaths {
 		return x.top(n, inputs, by, want, to)
 	}
 	return x.sortRows(x.evaluating(n.Input, inputs), inputs, &sorting{
-		by: by, divideBy: by,
-		use: func(rows *vector.Batch, order []uint32) error {
-			return x.read(source.ScanRows(rows, order, x.Settings.BatchSize()), want, want, to)
+		by: by, divideBy: by, bytesPerRow: sort.BytesPerRow,
+		use: func(rows *pile.Pile, order sort.Order) error {
+			return x.read(sort.Scan(rows, order.Places, x.Settings.BatchSize()), want, want, to)
 		},
 		useTies: func(rows *store) error { return x.replay(rows, want, want, to) },
 	})
@@ -54,13 +30,13 @@ func (x *execution) sort(n *plan.Sort, want []*plan.Column, to consumer) error {
 
 func (x *execution) window(n *plan.Window, want []*plan.Column, to consumer) error {
 	w := window.New(n, want, x.Settings)
-	by, partitions := newOrdering(w.Order, &w.Inputs), len(n.Partition)
+	by := w.Inputs.SortKeys(w.Order)
 	contenders := func(to consumer) error {
 		return x.evaluate(n.Input, w.Inputs, to.behind(func(_ int, next push) push { return w.Prefilter(next) }))
 	}
 	return x.sortRows(contenders, w.Inputs, &sorting{
-		by: by, divideBy: ordering{by.keys[:partitions], by.places[:partitions]},
-		use: func(rows *vector.Batch, order []uint32) error {
+		by: by, divideBy: by[:len(n.Partition)], bytesPerRow: sort.BytesPerRow + window.BytesPerRow,
+		use: func(rows *pile.Pile, order sort.Order) error {
 			return x.read(w.Scan(x.ctx, rows, order), want, want, to)
 		},
 	})
@@ -68,10 +44,11 @@ func (x *execution) window(n *plan.Window, want []*plan.Column, to consumer) err
 
 // sorting is an order, and what to do with rows that have been put in it.
 type sorting struct {
-	by       ordering
-	divideBy ordering                            // Rows that tie on these must be used together.
-	use      func(*vector.Batch, []uint32) error // Called for each range, in order.
-	useTies  func(*store) error                  // If set, takes rows that need no sorting, from disk.
+	by          []sort.Key
+	bytesPerRow int64
+	divideBy    []sort.Key                         // Rows that tie on these must be used together.
+	use         func(*pile.Pile, sort.Order) error // Called for each range, in order.
+	useTies     func(*store) error                 // If set, takes rows that need no sorting, from disk.
 }
 
 func (x *execution) sortRows(from feed, exprs []plan.Expr, s *sorting) error {
@@ -80,7 +57,7 @@ func (x *execution) sortRows(from feed, exprs []plan.Expr, s *sorting) error {
 	if err != nil {
 		return err
 	}
-	return x.sortStore(stored, s, maxDepth*mem.Bit(len(s.divideBy.keys) == 0))
+	return x.sortStore(stored, s, maxDepth*mem.Bit(len(s.divideBy) == 0))
 }
 
 func (x *execution) sortStore(stored *store, s *sorting, depth int) error {
@@ -88,16 +65,19 @@ func (x *execution) sortStore(stored *store, s *sorting, depth int) error {
 	if stored.rows == 0 {
 		return nil
 	}
-	rows, err := x.load(stored, sort.BytesPerRow, depth)
+	blocks, err := x.load(stored, stored.bytes+s.bytesPerRow*int64(stored.rows), depth)
 	if shouldDivide(err, depth) {
 		return x.sortInParts(stored, s, depth)
 	}
 	if err != nil {
 		return err
 	}
-	var order []uint32
+	var rows *pile.Pile
+	var order sort.Order
 	if err := x.timed(func() (err error) {
-		order, err = new(sort.Sorter).Order(x.ctx, s.by.of(rows), rows.Rows, parallel.WorkersFor(rows.Rows, x.workers))
+		if rows, err = pile.New(x.ctx, blocks, x.workers); err == nil {
+			order, err = sort.Pile(x.ctx, rows, s.by, x.workers)
+		}
 		return err
 	}); err != nil {
 		return err
@@ -106,7 +86,7 @@ func (x *execution) sortStore(stored *store, s *sorting, depth int) error {
 }
 
 func (x *execution) sortInParts(stored *store, s *sorting, depth int) error {
-	newRouter, n, err := x.byRange(stored, s.divideBy, x.partsFor(stored, sort.BytesPerRow))
+	newRouter, n, err := x.byRange(stored, s.divideBy, x.partsFor(stored, s.bytesPerRow))
 	if err != nil {
 		return err
 	}

@@ -3,8 +3,10 @@ package exec
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/lakebook/lakebook/engine/internal/exec/agg"
+	"github.com/lakebook/lakebook/engine/internal/exec/pile"
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/parallel"
 	"github.com/lakebook/lakebook/engine/internal/plan"
@@ -25,18 +27,19 @@ type store struct {
 	exprs agg.Inputs // What the columns hold.
 	file  *spill.File
 
-	mu      sync.Mutex
-	blocks  []block
-	rows    int
-	bytes   int64
-	account mem.Account
-	spilled bool
+	mu        sync.Mutex
+	blocks    []block
+	rows      int
+	bytes     int64 // As they are kept,
+	flatBytes int64 // and as one batch.
+	account   mem.Account
+	spilled   atomic.Bool
 }
 
 // block is some rows of one morsel.
 type block struct {
 	morsel, rows int
-	batch        *vector.Batch // Nil if it is on disk.
+	packed       *pile.Block // Nil if it is on disk.
 	extent       spill.Extent
 }
 
@@ -55,31 +58,32 @@ func (s *store) close() {
 	s.file.Close()
 }
 
-// onlyBatch returns the rows if they are one block in memory, and otherwise nil.
-func (s *store) onlyBatch() *vector.Batch {
-	if len(s.blocks) != 1 {
-		return nil
-	}
-	return s.blocks[0].batch
-}
+// isOneBlock reports whether the rows are a single block in memory.
+func (s *store) isOneBlock() bool { return len(s.blocks) == 1 && s.blocks[0].packed != nil }
 
-// add takes over a batch, and reports whether it kept it; otherwise it has written it out.
-func (s *store) add(morsel int, b *vector.Batch, buffer *spill.Buffer) (kept bool, err error) {
-	added, bytes := block{morsel: morsel, rows: b.Rows, batch: b}, b.Footprint()
-	s.mu.Lock()
-	s.spilled = s.spilled || len(b.Columns) > 0 && s.account.Add(bytes) != nil
-	kept = !s.spilled || len(b.Columns) == 0
-	s.mu.Unlock()
-	if !kept {
-		if added.extent, err = s.file.Write(b, buffer); err != nil {
-			return false, err
+// add copies a flat batch into memory if there is room, and otherwise to disk.
+func (s *store) add(w *filling, b *vector.Batch) (err error) {
+	added, bytes := block{morsel: w.morsel, rows: b.Rows}, int64(0)
+	if !s.spilled.Load() || len(b.Columns) == 0 {
+		added.packed = w.packer.Pack(b)
+		bytes = added.packed.Size()
+		s.mu.Lock()
+		if len(b.Columns) > 0 && s.account.Add(bytes) != nil {
+			added.packed = nil
+			s.spilled.Store(true)
 		}
-		added.batch, bytes = nil, added.extent.Length
+		s.mu.Unlock()
+	}
+	if added.packed == nil {
+		if added.extent, err = s.file.Write(b, &w.buffer); err != nil {
+			return err
+		}
+		bytes = added.extent.Length
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.blocks, s.rows, s.bytes = append(s.blocks, added), s.rows+b.Rows, s.bytes+bytes
-	return kept, nil
+	s.blocks, s.rows, s.bytes, s.flatBytes = append(s.blocks, added), s.rows+b.Rows, s.bytes+bytes, s.flatBytes+b.Used()
+	return nil
 }
 
 // filler gathers one worker's rows for a store into blocks.
@@ -95,23 +99,19 @@ func (f *filler) batch() *vector.Batch {
 	return f.open
 }
 
-func (f *filler) flush(morsel int, buffer *spill.Buffer) error {
+func (f *filler) flush(w *filling) error {
 	if f.open == nil || f.open.Rows == 0 {
 		return nil
 	}
-	kept, err := f.into.add(morsel, f.open, buffer)
-	if kept {
-		f.open = nil
-	} else {
-		f.open.Reset()
-	}
-	return err
+	defer f.open.Reset()
+	return f.into.add(w, f.open)
 }
 
 // filling is one worker's part in filling some stores.
 type filling struct {
 	morsel  int
 	fillers []filler
+	packer  pile.Packer
 	buffer  spill.Buffer
 }
 
@@ -123,10 +123,10 @@ func (x *execution) fill(stores []*store, from feed, newPush func(*filling) push
 			workers[w].fillers = append(workers[w].fillers, filler{into: s})
 		}
 	}
-	to := newSink(func(worker int) push { return newPush(&workers[worker]) }, func(worker, morsel int) error {
+	to := newSink(func(worker int) push { return newPush(&workers[worker]) }, func(worker, _ int) error {
 		w := &workers[worker]
 		for i := range w.fillers {
-			if err := w.fillers[i].flush(morsel, &w.buffer); err != nil {
+			if err := w.fillers[i].flush(w); err != nil {
 				return err
 			}
 		}
@@ -147,14 +147,14 @@ func (x *execution) collect(node plan.Node, exprs []plan.Expr) (*store, error) {
 }
 
 func (x *execution) collectFrom(from feed, exprs []plan.Expr) (*store, error) {
-	s, small := x.newStore(exprs, new(spill.File)), x.Settings.BatchSize()/4
+	s, small := x.newStore(exprs, new(spill.File)), x.Settings.BatchSize()/2
 	err := x.fill([]*store{s}, from, func(w *filling) push {
 		f := &w.fillers[0]
 		return func(b *vector.Batch) error {
 			if f.batch().Append(b); f.open.Rows < small {
 				return nil
 			}
-			return f.flush(w.morsel, &w.buffer)
+			return f.flush(w)
 		}
 	})
 	x.noteMemory(s.account.Held())
@@ -164,13 +164,11 @@ func (x *execution) collectFrom(from feed, exprs []plan.Expr) (*store, error) {
 // newLoader returns one worker's means of getting blocks. Each is valid until the next.
 func (s *store) newLoader() func(block int) (*vector.Batch, error) {
 	var buffer spill.Buffer
-	var read *vector.Batch
+	read, unpacked := vector.NewBatch(len(s.exprs)), vector.NewBatch(len(s.exprs))
 	return func(i int) (*vector.Batch, error) {
-		if s.blocks[i].batch != nil {
-			return s.blocks[i].batch, nil
-		}
-		if read == nil {
-			read = vector.NewBatch(len(s.exprs))
+		if packed := s.blocks[i].packed; packed != nil {
+			packed.Unpack(unpacked)
+			return unpacked, nil
 		}
 		read.Rows = s.blocks[i].rows
 		return read, s.file.Read(s.blocks[i].extent, &buffer, read)
@@ -190,30 +188,34 @@ func (x *execution) replaying(s *store) feed {
 	return func(to consumer) error { return x.replay(s, columns, columns, to) }
 }
 
-// load joins a store's rows into one batch in memory, and reserves extra bytes for each row.
-// If there is not the room, it leaves the store as it was.
-func (x *execution) load(s *store, extraPerRow int64, depth int) (*vector.Batch, error) {
+// load takes a store's blocks from it, all in memory, and reserves so many bytes for the work on
+// them. If there is not the room, it leaves the store as it was.
+func (x *execution) load(s *store, bytes int64, depth int) ([]*pile.Block, error) {
 	held := s.account.Held()
 	s.account.Close()
 	s.account.Budget = x.allowance(depth)
-	if err := s.account.Resize(s.bytes + extraPerRow*int64(s.rows)); err != nil {
+	if err := s.account.Resize(bytes); err != nil {
 		s.account.Budget = x.Budget
 		_ = s.account.Resize(held) // Only the accounts suffer if this is refused.
 		return nil, err
 	}
 	x.noteMemory(s.account.Held())
-	parts := make([]*vector.Batch, len(s.blocks))
-	var whole *vector.Batch
-	err := x.timed(func() (err error) {
-		if err := parallel.For(x.ctx, parallel.WorkersFor(s.rows*mem.Bit(s.spilled), x.workers), len(parts), func(_, i int) (err error) {
-			parts[i], err = s.newLoader()(i)
+	blocks, workers := make([]*pile.Block, len(s.blocks)), parallel.WorkersFor(s.rows*mem.Bit(s.spilled.Load()), x.workers)
+	loaders, packers := make([]func(int) (*vector.Batch, error), workers), make([]pile.Packer, workers)
+	defer func() { s.blocks = nil }()
+	return blocks, x.timed(func() error {
+		return parallel.For(x.ctx, workers, len(blocks), func(worker, i int) error {
+			if blocks[i] = s.blocks[i].packed; blocks[i] != nil {
+				return nil
+			}
+			if loaders[worker] == nil {
+				loaders[worker] = s.newLoader()
+			}
+			b, err := loaders[worker](i)
+			if err == nil {
+				blocks[i] = packers[worker].Pack(b)
+			}
 			return err
-		}); err != nil {
-			return err
-		}
-		s.blocks = nil
-		whole, err = vector.Concat(x.ctx, s.exprs.Kinds(), parts, x.workers)
-		return err
+		})
 	})
-	return whole, err
 }

@@ -17,14 +17,14 @@ import (
 // top finds the first rows of an order. Each worker keeps its own best, and the worst of
 // those is a cutoff for everyone. If the first key comes straight from a scan, the cutoff is
 // applied there, before any other column is decoded.
-func (x *execution) top(n *plan.Sort, exprs []plan.Expr, by ordering, want []*plan.Column, to consumer) error {
+func (x *execution) top(n *plan.Sort, exprs []plan.Expr, by []sort.Key, want []*plan.Column, to consumer) error {
 	cut := &cutoff{key: n.Keys[0]}
 	if scan, column := origin(n.Input, cut.key.Expr); scan != nil {
 		cut.column, x.cutoffs[scan] = column, cut
 		defer delete(x.cutoffs, scan)
 	}
 	// A last column holds each row's morsel, so that ties fall as in a sort of all the rows.
-	by = ordering{append(slices.Clip(by.keys), plan.SortKey{}), append(by.places, len(exprs))}
+	by = append(by, sort.Key{Column: len(exprs)})
 	leaders := make([]*leaders, x.workers+1)
 	for i := range leaders {
 		leaders[i] = x.newLeaders(int(n.Top), by, len(exprs)+1, cut)
@@ -73,17 +73,16 @@ func origin(node plan.Node, e plan.Expr) (*plan.Scan, *plan.Column) {
 type leaders struct {
 	*execution
 	count       int
-	by          ordering
+	by          []sort.Key
 	cut         *cutoff
 	test        eval.Selector
 	morsel      int64
 	rows, spare *vector.Batch
 	candidates  *vector.Batch
-	sorter      sort.Sorter
 	account     mem.Account
 }
 
-func (x *execution) newLeaders(count int, by ordering, columns int, cut *cutoff) *leaders {
+func (x *execution) newLeaders(count int, by []sort.Key, columns int, cut *cutoff) *leaders {
 	return &leaders{
 		execution: x, count: count, by: by, cut: cut, test: cut.newStep(0).selector, account: mem.Account{Budget: x.Budget},
 		rows: vector.NewBatch(columns), spare: vector.NewBatch(columns), candidates: vector.NewBatch(columns),
@@ -91,7 +90,7 @@ func (x *execution) newLeaders(count int, by ordering, columns int, cut *cutoff)
 }
 
 func (l *leaders) offer(in *vector.Batch) error {
-	first := l.by.places[0]
+	first := l.by[0].Column
 	sel, err := l.test.Select(&vector.Batch{Columns: in.Columns[first : first+1], Rows: in.Rows})
 	if err != nil || len(sel) == 0 {
 		return err
@@ -114,7 +113,7 @@ func (l *leaders) offer(in *vector.Batch) error {
 
 // trim sorts the rows, and keeps the best.
 func (l *leaders) trim() error {
-	order, err := l.sorter.Order(l.ctx, l.by.of(l.rows), l.rows.Rows, 1)
+	order, err := sort.Batch(l.ctx, l.rows, l.by, 1)
 	if err != nil {
 		return err
 	}
@@ -125,7 +124,7 @@ func (l *leaders) trim() error {
 	}
 	l.spare.Rows = len(order)
 	if l.rows, l.spare = l.spare, l.rows; len(order) == l.count {
-		l.cut.tighten(l.rows.Columns[l.by.places[0]].Value(l.count-1, l.cut.key.Expr.Type().Kind))
+		l.cut.tighten(l.rows.Columns[l.by[0].Column].Value(l.count-1, l.cut.key.Expr.Type().Kind))
 	}
 	return nil
 }

@@ -39,21 +39,49 @@ func (v *Vector) Append(src *Vector) {
 	}
 }
 
+// AppendWhole is Append for a flat vector whose bytes are its rows' and little else.
+func (v *Vector) AppendWhole(src *Vector) {
+	if src.Form != Texts {
+		v.Append(src)
+		return
+	}
+	start := len(v.Spans)
+	v.Form, v.Spans = Texts, append(v.Spans, src.Spans...)
+	shift := v.takeBytes(src)
+	for i := range v.Spans[start:] {
+		v.Spans[start+i] += shift
+	}
+	if v.HasNulls() || src.HasNulls() {
+		copy(v.NullFlags()[start:], src.Nulls)
+	}
+}
+
+// takeBytes copies all the bytes of src, and returns what to add to its spans.
+func (v *Vector) takeBytes(src *Vector) Span {
+	shift := NewSpan(len(v.Bytes), 0)
+	v.Bytes = append(v.Bytes, src.Bytes...)
+	return shift
+}
+
+// appendShifted is AppendRows for texts whose bytes v has taken.
+func appendShifted[P Position](v, src *Vector, rows []P, shift Span) {
+	start := v.Len()
+	v.Form, v.Spans = Texts, mem.Extend(v.Spans, len(rows))
+	for i, row := range rows {
+		v.Spans[start+i] = src.Spans[row] + shift
+	}
+	if v.extendNulls(); src.HasNulls() {
+		Pick(v.NullFlags()[start:], src.Nulls, rows)
+	}
+}
+
 // appendCoded copies a small dictionary's bytes once, for all the rows to share.
 func (v *Vector) appendCoded(src *Vector) {
 	const bytesPerRow = 4
-	dict, start := src.Dict, v.Len()
-	if dict.Form != Texts || len(dict.Bytes) > bytesPerRow*len(src.Codes) {
+	if dict := src.Dict; dict.Form == Texts && len(dict.Bytes) <= bytesPerRow*len(src.Codes) {
+		appendShifted(v, dict, src.Codes, v.takeBytes(dict))
+	} else {
 		AppendRows(v, dict, src.Codes)
-		return
-	}
-	shift := NewSpan(len(v.Bytes), 0)
-	v.Form, v.Spans, v.Bytes = Texts, mem.Extend(v.Spans, len(src.Codes)), append(v.Bytes, dict.Bytes...)
-	for i, code := range src.Codes {
-		v.Spans[start+i] = dict.Spans[code] + shift
-	}
-	if v.extendNulls(); dict.HasNulls() {
-		Pick(v.NullFlags()[start:], dict.Nulls, src.Codes)
 	}
 }
 
@@ -101,16 +129,9 @@ func (s *Sharer) Append(v, src, dict *Vector, rows Selection) {
 		return
 	}
 	if s.dict != dict {
-		s.dict, s.shift, v.Bytes = dict, NewSpan(len(v.Bytes), 0), append(v.Bytes, dict.Bytes...)
+		s.dict, s.shift = dict, v.takeBytes(dict)
 	}
-	start := v.Len()
-	v.Form, v.Spans = Texts, mem.Extend(v.Spans, len(rows))
-	for i, row := range rows {
-		v.Spans[start+i] = src.Spans[row] + s.shift
-	}
-	if v.extendNulls(); src.HasNulls() {
-		Pick(v.NullFlags()[start:], src.Nulls, rows)
-	}
+	appendShifted(v, src, rows, s.shift)
 }
 
 // adopt puts v in a form that can hold the values of src.
@@ -140,29 +161,31 @@ func (v *Vector) alignTail(start, scale int) {
 // textSlack is how much is moved to copy a short text: two inlined moves, where copy is a call.
 const textSlack = 32
 
+// CopyText copies the first length bytes of src, and may overwrite up to 32 of dst in doing so.
+func CopyText(dst, src []byte, length int) {
+	if length <= textSlack && len(src) >= textSlack {
+		*(*[16]byte)(dst), *(*[16]byte)(dst[16:]) = [16]byte(src), [16]byte(src[16:])
+	} else {
+		copy(dst, src[:length])
+	}
+}
+
 // ownTexts copies what spans point at in bytes into v, and repoints them.
 func (v *Vector) ownTexts(spans []Span, bytes []byte) {
-	const block = textSlack
 	total := 0
 	for _, span := range spans {
 		total += span.Len()
 	}
 	const lookahead = 256
 	at, scattered := len(v.Bytes), len(bytes) > 4*total
-	own := mem.Extend(v.Bytes, total+block)
+	own := mem.Extend(v.Bytes, total+textSlack)
 	for i, span := range spans {
 		if scattered && i%lookahead == 0 {
 			Prefetch(bytes, spans[i:min(len(spans), i+lookahead)])
 		}
-		from, length := span.Offset(), span.Len()
-		if length <= block && from+block <= len(bytes) {
-			src, dst := (*[block]byte)(bytes[from:]), (*[block]byte)(own[at:])
-			*(*[16]byte)(dst[:]), *(*[16]byte)(dst[16:]) = [16]byte(src[:]), [16]byte(src[16:])
-		} else {
-			copy(own[at:], bytes[from:from+length])
-		}
-		spans[i] = NewSpan(at, length)
-		at += length
+		CopyText(own[at:], bytes[span.Offset():], span.Len())
+		spans[i] = NewSpan(at, span.Len())
+		at += span.Len()
 	}
 	v.Bytes = own[:at]
 }

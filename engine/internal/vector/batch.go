@@ -1,7 +1,10 @@
 package vector
 
 import (
+	"slices"
+
 	"github.com/lakebook/lakebook/engine/internal/config"
+	"github.com/lakebook/lakebook/engine/internal/mem"
 )
 
 // Batch is some rows of some columns. With no columns it is just a count.
@@ -74,6 +77,14 @@ func GatherBatch[P Position](dst, src *Batch, rows []P) {
 func (b *Batch) Size() (bytes int64) {
 	for _, column := range b.Columns {
 		bytes += column.Size()
+	}
+	return bytes
+}
+
+// Used returns the bytes that the rows of a flat batch fill.
+func (b *Batch) Used() (bytes int64) {
+	for _, v := range b.Columns {
+		bytes += int64(8*b.Rows+len(v.Bytes)+len(v.Nulls)) + mem.SizeOf(slices.Clip(v.Decimals))
 	}
 	return bytes
 }

@@ -19,14 +19,16 @@ import (
 type Aggregation struct {
 	Inputs Inputs // The columns that workers take. The keys are first.
 
-	keys      int
-	calls     []call
-	plain     layout
-	distincts []*distinct
-	ordered   []*orderedCall
-	settings  config.Settings
-	workers   []Worker
-	merging   mem.Account
+	keys       int
+	calls      []call
+	plain      layout
+	distincts  []*distinct
+	ordered    []*orderedCall
+	kept       Inputs // What those need of each row,
+	keptPlaces []int  // and where that is among the inputs.
+	settings   config.Settings
+	workers    []Worker
+	merging    mem.Account
 }
 
 // call is where a function's value comes from: a formula over a tally, or a finished column.
@@ -49,7 +51,6 @@ type distinct struct {
 
 type orderedCall struct {
 	*Ordered
-	places []int // Of its inputs among the aggregation's.
 	values *vector.Vector
 }
 
@@ -61,6 +62,9 @@ func New(keys []plan.Expr, calls []plan.AggregateCall, settings config.Settings,
 	for _, c := range calls {
 		a.calls = append(a.calls, a.prepare(c))
 	}
+	for _, e := range a.kept {
+		a.keptPlaces = append(a.keptPlaces, a.Inputs.Place(e))
+	}
 	return a
 }
 
@@ -68,10 +72,7 @@ func (a *Aggregation) prepare(c plan.AggregateCall) call {
 	formula, ok := FormulaOf(c)
 	switch {
 	case !ok || c.Keep != plan.KeepAll:
-		o := &orderedCall{Ordered: NewOrdered(c)}
-		for _, e := range o.Inputs {
-			o.places = append(o.places, a.Inputs.Place(e))
-		}
+		o := &orderedCall{Ordered: NewOrdered(c, &a.kept)}
 		a.ordered = append(a.ordered, o)
 		return call{ordered: o}
 	case IsDistinct(c):

@@ -6,13 +6,13 @@ import (
 
 	"github.com/lakebook/lakebook/engine/internal/config"
 	"github.com/lakebook/lakebook/engine/internal/eval"
+	"github.com/lakebook/lakebook/engine/internal/exec/pile"
 	"github.com/lakebook/lakebook/engine/internal/exec/sort"
 	"github.com/lakebook/lakebook/engine/internal/hashtab"
 	"github.com/lakebook/lakebook/engine/internal/parallel"
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/source"
 	"github.com/lakebook/lakebook/engine/internal/vector"
-	"github.com/lakebook/lakebook/engine/types"
 )
 
 // Finish merges the workers' groups, and returns a scan of the keys followed by the calls.
@@ -28,17 +28,17 @@ func (a *Aggregation) Finish(ctx context.Context) (source.Scan, error) {
 		return nil, err
 	}
 	if len(a.distincts)+len(a.ordered) > 0 {
-		r.renumber()
+		if err := r.renumber(ctx); err != nil {
+			return nil, err
+		}
 	}
 	for i := range a.distincts {
 		if err := r.measureDistinct(ctx, i); err != nil {
 			return nil, err
 		}
 	}
-	for i := range a.ordered {
-		if err := r.computeOrdered(ctx, i); err != nil {
-			return nil, err
-		}
+	if err := r.computeOrdered(ctx); err != nil {
+		return nil, err
 	}
 	r.runs = slices.DeleteFunc(r.runs, func(run hashtab.Run) bool { return len(run.Firsts) == 0 })
 	return r, nil
@@ -94,11 +94,13 @@ func (r *result) mergeTallies(ctx context.Context) error {
 }
 
 // renumber gives the merged group numbers to the pairs and rows that workers have kept.
-func (r *result) renumber() {
+func (r *result) renumber(ctx context.Context) error {
 	if r.keys == 0 {
-		return
+		return nil
 	}
-	for _, w := range r.started() {
+	shares := r.started()
+	return parallel.For(ctx, r.settings.WorkerCount(), len(shares), func(_, i int) error {
+		w := shares[i]
 		merged := make([]uint32, w.groups.table.Len())
 		for _, run := range r.runsOf(w) {
 			copy(merged[run.From:], run.Numbers)
@@ -106,13 +108,9 @@ func (r *result) renumber() {
 		for _, pairs := range w.pairs {
 			pairs.table.Renumber(merged)
 		}
-		for _, kept := range w.kept {
-			numbers := kept.Columns[len(kept.Columns)-1].Ints
-			for i, number := range numbers {
-				numbers[i] = int64(merged[number])
-			}
-		}
-	}
+		w.kept.renumber(ctx, merged)
+		return ctx.Err()
+	})
 }
 
 func (r *result) measureDistinct(ctx context.Context, index int) error {
@@ -147,29 +145,22 @@ func (r *result) measureDistinct(ctx context.Context, index int) error {
 	return r.merging.Add(d.tally.size())
 }
 
-func (r *result) computeOrdered(ctx context.Context, index int) (err error) {
-	var kept []keptBatch
+func (r *result) computeOrdered(ctx context.Context) error {
+	var kept []keptBlock
 	for _, w := range r.started() {
-		kept = append(kept, w.kept...)
+		kept = append(kept, w.kept.blocks...)
 	}
-	slices.SortStableFunc(kept, func(a, b keptBatch) int { return a.morsel - b.morsel })
-	var parts []*vector.Batch
-	var bytes int64
-	o, rows := r.ordered[index], 0
-	for _, k := range kept {
-		if k.call == index {
-			parts, rows, bytes = append(parts, k.Batch), rows+k.Rows, bytes+k.Size()
-		}
+	slices.SortStableFunc(kept, func(a, b keptBlock) int { return a.morsel - b.morsel })
+	blocks, rows := make([]*pile.Block, len(kept)), 0
+	for i, k := range kept {
+		blocks[i], rows = k.Block, rows+k.Rows
 	}
-	if err := r.merging.Add(bytes + int64(rows)*sort.BytesPerRow); err != nil {
+	if err := r.merging.Add(int64(rows) * sort.BytesPerRow); err != nil {
 		return err
 	}
-	in, err := vector.Concat(ctx, append(o.Inputs.Kinds(), types.Number), parts, r.settings.WorkerCount())
-	if err != nil {
-		return err
+	groups, err := NewGroups(ctx, blocks, r.groups, r.settings)
+	for i := 0; i < len(r.ordered) && err == nil; i++ {
+		r.ordered[i].values, err = r.ordered[i].Compute(groups)
 	}
-	numbers := in.Columns[len(o.Inputs)].Ints
-	in.Columns = in.Columns[:len(o.Inputs)]
-	o.values, err = o.Compute(ctx, in, numbers, r.groups, r.settings)
 	return err
 }

@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"github.com/lakebook/lakebook/engine/internal/eval"
-	"github.com/lakebook/lakebook/engine/internal/mem"
+	"github.com/lakebook/lakebook/engine/internal/exec/pile"
+	"github.com/lakebook/lakebook/engine/internal/exec/sort"
+	"github.com/lakebook/lakebook/engine/internal/parallel"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 	"github.com/lakebook/lakebook/engine/sqlerr"
 	"github.com/lakebook/lakebook/engine/types"
@@ -12,30 +14,39 @@ import (
 
 const concatenationTooLong sqlerr.Code = 1489
 
-func (o *Ordered) list(s *sorted, groups int) (_ *vector.Vector, err error) {
+func (o *Ordered) list(g *Groups) (_ *vector.Vector, err error) {
 	var separator types.Value
 	if len(o.call.Args) > 1 {
 		if separator, err = eval.Constant(o.call.Args[1]); err != nil {
 			return nil, err
 		}
 	}
-	texts, out := o.column(s.in, o.call.Args[0]), vector.New(types.Varchar)
-	for g := range groups {
-		var seen map[string]bool
-		if o.call.Distinct {
-			seen = map[string]bool{}
+	s, err := g.sort(o.keys)
+	if err != nil {
+		return nil, err
+	}
+	var texts vector.Vector
+	var seen map[string]bool
+	out, start := vector.New(types.Varchar), 0
+	endGroups := func(position int) {
+		for out.Len() < g.count && s.starts[out.Len()+1] == position {
+			out.EndText(start)
+			start, seen = len(out.Bytes), nil
 		}
-		start := len(out.Bytes)
-		for _, row := range s.group(g) {
-			if s.interrupted() {
-				return nil, s.ctx.Err()
-			}
-			text := mem.String(texts.Text(int(row)))
-			if texts.IsNull(int(row)) || seen[text] {
+	}
+	for from, to := range parallel.Steps(g.ctx, 0, len(s.Places)) {
+		g.rows.Columns[o.arg].Gather(&texts, s.Places[from:to])
+		for i := range to - from {
+			endGroups(from + i)
+			text := texts.Text(i)
+			if len(text) == 0 || seen[string(text)] {
 				continue
 			}
-			if seen != nil {
-				seen[text] = true
+			if o.call.Distinct {
+				if seen == nil {
+					seen = map[string]bool{}
+				}
+				seen[string(text)] = true
 			}
 			if len(out.Bytes) > start {
 				out.Bytes = append(out.Bytes, separator.Text...)
@@ -44,37 +55,38 @@ func (o *Ordered) list(s *sorted, groups int) (_ *vector.Vector, err error) {
 				return nil, sqlerr.New(concatenationTooLong, "result of LISTAGG is longer than %d MB", (vector.MaxTextBytes+1)>>20)
 			}
 		}
-		out.EndText(start)
 	}
-	return out, nil
+	endGroups(len(s.Places))
+	return out, g.ctx.Err()
 }
 
-// withoutNulls trims the NULLs from either end of a group's rows.
-func withoutNulls(rows []uint32, values *vector.Vector) []uint32 {
-	isNull := func(row uint32) bool { return values.IsNull(int(row)) }
-	for len(rows) > 0 && isNull(rows[len(rows)-1]) {
-		rows = rows[:len(rows)-1]
-	}
-	return rows[max(0, slices.IndexFunc(rows, func(row uint32) bool { return !isNull(row) })):]
+// sortValues returns a way to get the rows of each group that have a value, in its ascending order.
+func (g *Groups) sortValues(column int, valueStarts []int) (func(number int) sort.Order, error) {
+	s, err := g.sort([]sort.Key{{Column: column}})
+	return func(number int) sort.Order { return s.group(number).Part(0, valueStarts[number+1]-valueStarts[number]) }, err
 }
 
 // mode gives the least of the most frequent values.
-func (o *Ordered) mode(s *sorted, groups int) *vector.Vector {
-	values, out := s.keys[0].Values, vector.New(o.call.Column.Typ.Kind)
-	for g := range groups {
-		best, most := 0, 0
-		for rows := withoutNulls(s.group(g), values); len(rows) > 0 && !s.interrupted(); {
-			n := leadingTies(s.keys, rows)
-			if n > most {
-				best, most = int(rows[0]), n
+func (o *Ordered) mode(g *Groups) (*vector.Vector, error) {
+	starts, err := g.starts(o.arg)
+	if err != nil {
+		return nil, err
+	}
+	valuesOf, err := g.sortValues(o.arg, starts)
+	if err != nil {
+		return nil, err
+	}
+	modes := slices.Repeat([]pile.Place{noPlace}, g.count)
+	for number := range modes {
+		rows, first, most := valuesOf(number), 0, 0
+		for i, shared := range rows.Shared {
+			if shared < 2 {
+				first = i
 			}
-			rows = rows[n:]
-		}
-		if most == 0 {
-			out.AppendNull()
-		} else {
-			out.AppendRow(values, best)
+			if i-first >= most {
+				modes[number], most = g.rows.Bare(rows.Places[first]), i-first+1
+			}
 		}
 	}
-	return out
+	return g.gather(o.arg, modes)
 }

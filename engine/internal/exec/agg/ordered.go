@@ -1,164 +1,116 @@
 package agg
 
 import (
-	"context"
+	"cmp"
 	"slices"
 
 	"github.com/lakebook/lakebook/engine/internal/config"
+	"github.com/lakebook/lakebook/engine/internal/exec/pile"
 	"github.com/lakebook/lakebook/engine/internal/exec/sort"
-	"github.com/lakebook/lakebook/engine/internal/parallel"
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/vector"
+	"github.com/lakebook/lakebook/engine/types"
 )
 
 // Ordered computes an aggregate from all the rows at once, by sorting them within their
 // groups. It serves the functions that have no formula, KEEP, and DISTINCT in a window.
 type Ordered struct {
-	Inputs Inputs // The columns that Compute takes.
-
-	call     plan.AggregateCall
-	order    []plan.SortKey
-	formula  Formula
-	layout   layout
-	measures []int
+	call       plan.AggregateCall
+	keys       []sort.Key
+	arg        int // Among the inputs.
+	hasFormula bool
+	formula    Formula
+	layout     layout
+	measures   []int
 }
 
-// NewOrdered prepares a call.
-func NewOrdered(call plan.AggregateCall) *Ordered {
-	o := &Ordered{call: call, order: call.OrderBy}
-	var hasFormula bool
-	if o.formula, hasFormula = FormulaOf(call); hasFormula {
-		o.measures = o.layout.add(o.formula, &o.Inputs)
+// NewOrdered prepares a call, and adds what it needs of each row to some inputs.
+func NewOrdered(call plan.AggregateCall, inputs *Inputs) *Ordered {
+	o, order := &Ordered{call: call}, call.OrderBy
+	if o.formula, o.hasFormula = FormulaOf(call); o.hasFormula {
+		o.measures = o.layout.add(o.formula, inputs)
 	}
-	if len(o.order) == 0 && call.Name != "LISTAGG" || hasFormula && IsDistinct(call) {
-		o.order = append(slices.Clip(o.order), plan.SortKey{Expr: call.Args[0]})
+	if len(order) == 0 && call.Name != "LISTAGG" || o.hasFormula && IsDistinct(call) {
+		order = append(slices.Clip(order), plan.SortKey{Expr: call.Args[0]})
 	}
-	for _, key := range o.order {
-		o.Inputs.Place(key.Expr)
-	}
-	if len(call.Args) > 0 && !isPercentile(call.Name) {
-		o.Inputs.Place(call.Args[0])
+	if o.keys = inputs.SortKeys(order); call.Name == "LISTAGG" {
+		o.arg = inputs.Place(call.Args[0])
+	} else if len(o.keys) > 0 {
+		o.arg = o.keys[0].Column
 	}
 	return o
 }
 
-// sorted is rows in order of group, and then of the call's order.
-type sorted struct {
-	ctx    context.Context
-	in     *vector.Batch
-	keys   []sort.Key // Within a group.
-	rows   []uint32
-	starts []int // Of each group in rows, and the end.
-
-	turns   int
-	stopped bool
-}
-
-func (s *sorted) group(g int) []uint32 { return s.rows[s.starts[g]:s.starts[g+1]] }
-
-// interrupted lets a loop ask for every row, and looks once in a step. The caller's work is then lost.
-func (s *sorted) interrupted() bool {
-	s.turns++
-	s.stopped = s.stopped || s.turns%parallel.StepRows == 0 && s.ctx.Err() != nil
-	return s.stopped
-}
-
-// Compute returns a value for each group, given each row's inputs and group number.
-func (o *Ordered) Compute(ctx context.Context, in *vector.Batch, numbers []int64, groups int, settings config.Settings) (*vector.Vector, error) {
-	picksOne := o.call.Name == "MEDIAN" || isPercentile(o.call.Name)
-	p, err := o.percentile()
-	if err != nil {
-		return nil, err
+// Compute returns a value for each group.
+func (o *Ordered) Compute(g *Groups) (*vector.Vector, error) {
+	switch {
+	case o.hasFormula:
+		return o.applyFormula(g)
+	case g.rows == nil:
+		return vector.FromValues(o.call.Column.Typ.Kind, make([]types.Value, g.count)...), nil
+	case o.call.Name == "LISTAGG":
+		return o.list(g)
+	case o.call.Name == "STATS_MODE":
+		return o.mode(g)
 	}
-	if picksOne && !settings.NoFastPaths {
-		if values := o.column(in, o.order[0].Expr); values.Form == vector.Ints || values.Form == vector.Floats {
-			return p.bySelection(ctx, values, o.order[0].Descending, numbers, groups, settings.WorkerCount())
-		}
-	}
-	keys := []sort.Key{{Values: &vector.Vector{Ints: numbers}}}
-	for _, key := range o.order {
-		keys = append(keys, sort.Key{Values: o.column(in, key.Expr), Descending: key.Descending, NullsFirst: key.NullsFirst})
-	}
-	rows, err := new(sort.Sorter).Order(ctx, keys, in.Rows, settings.WorkerCount())
-	if err != nil {
-		return nil, err
-	}
-	s := &sorted{ctx: ctx, in: in, keys: keys[1:], rows: rows, starts: make([]int, groups+1)}
-	for _, number := range numbers {
-		s.starts[number+1]++
-	}
-	for g := range groups {
-		s.starts[g+1] += s.starts[g]
-	}
-	switch name := o.call.Name; {
-	case name == "LISTAGG":
-		return o.list(s, groups)
-	case name == "STATS_MODE":
-		return o.mode(s, groups), ctx.Err()
-	case picksOne:
-		return p.ofSorted(s, groups), ctx.Err()
-	}
-	return o.applyFormula(s, groups, settings)
-}
-
-func (o *Ordered) column(in *vector.Batch, e plan.Expr) *vector.Vector {
-	return in.Columns[o.Inputs.Place(e)]
+	return o.percentile(g)
 }
 
 // kept returns the rows of a group that KEEP lets the function see.
-func (o *Ordered) kept(s *sorted, g int) []uint32 {
-	rows := s.group(g)
-	if o.call.Keep == plan.KeepAll || len(rows) == 0 {
-		return rows
+func (o *Ordered) kept(rows sort.Order) sort.Order {
+	from, to, keys := 0, len(rows.Places), uint16(1+len(o.call.OrderBy))
+	switch {
+	case to == 0:
+	case o.call.Keep == plan.KeepFirst:
+		for to = 1; to < len(rows.Places) && rows.Shared[to] >= keys; to++ {
+		}
+	case o.call.Keep == plan.KeepLast:
+		for from = to - 1; from > 0 && rows.Shared[from] >= keys; from-- {
+		}
 	}
-	keys := s.keys[:len(o.call.OrderBy)]
-	if o.call.Keep == plan.KeepFirst {
-		return rows[:leadingTies(keys, rows)]
-	}
-	first := len(rows) - 1
-	for first > 0 && sort.Tie(keys, int(rows[first-1]), int(rows[first])) {
-		first--
-	}
-	return rows[first:]
+	return rows.Part(from, to)
 }
 
-// leadingTies counts the rows that equal the first.
-func leadingTies(keys []sort.Key, rows []uint32) int {
-	n := 1
-	for n < len(rows) && sort.Tie(keys, int(rows[0]), int(rows[n])) {
-		n++
+func (o *Ordered) applyFormula(g *Groups) (*vector.Vector, error) {
+	t, all := o.layout.newTally(g.settings), make([]uint32, g.count)
+	for number := range all {
+		all[number] = uint32(number)
 	}
-	return n
+	if t.grow(g.count); g.rows != nil {
+		if err := o.measure(g, t); err != nil {
+			return nil, err
+		}
+	}
+	return new(finisher).finish(o.formula, t, o.measures, all)
 }
 
-func (o *Ordered) applyFormula(s *sorted, groups int, settings config.Settings) (*vector.Vector, error) {
-	var rows, ids []uint32
-	all := make([]uint32, groups)
-	for g := range all {
-		all[g] = uint32(g)
-		for left := o.kept(s, g); len(left) > 0 && !s.interrupted(); {
-			rows, ids = append(rows, left[0]), append(ids, uint32(g))
-			if IsDistinct(o.call) {
-				left = left[leadingTies(s.keys, left):]
-			} else {
-				left = left[1:]
+func (o *Ordered) measure(g *Groups, t *tally) error {
+	s, err := g.sort(o.keys)
+	var places []pile.Place
+	var ids []uint32
+	in, isDistinct := vector.NewBatch(len(g.rows.Columns)), IsDistinct(o.call)
+	flush := func() error {
+		for _, arg := range t.inUse {
+			g.rows.Columns[arg.place].Gather(in.Columns[arg.place], places)
+		}
+		if in.Rows = len(places); in.Rows > 0 {
+			t.update(ids, in)
+		}
+		places, ids = places[:0], ids[:0]
+		return g.ctx.Err()
+	}
+	for number := 0; number < g.count && err == nil; number++ {
+		rows := o.kept(s.group(number))
+		for i := 0; i < len(rows.Places) && err == nil; i++ {
+			if isDistinct && i > 0 && int(rows.Shared[i]) > len(o.keys) {
+				continue
+			}
+			if places, ids = append(places, rows.Places[i]), append(ids, uint32(number)); len(places) == config.MaxBatchRows {
+				err = flush()
 			}
 		}
 	}
-	t, part := o.layout.newTally(settings), vector.NewBatch(len(o.Inputs))
-	t.grow(groups)
-	for from := 0; from < len(rows); from += config.MaxBatchRows {
-		if err := s.ctx.Err(); err != nil {
-			return nil, err
-		}
-		to := min(len(rows), from+config.MaxBatchRows)
-		vector.GatherBatch(part, s.in, rows[from:to])
-		t.update(ids[from:to], part)
-	}
-	if s.stopped {
-		return nil, s.ctx.Err()
-	}
-	return new(finisher).finish(o.formula, t, o.measures, all)
+	return cmp.Or(err, flush())
 }
 
 // finisher applies formulas for one worker.

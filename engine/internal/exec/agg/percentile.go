@@ -1,65 +1,90 @@
 package agg
 
 import (
-	"context"
-	"math/bits"
 	"slices"
-	"strings"
 
 	"github.com/lakebook/lakebook/engine/internal/compute"
 	"github.com/lakebook/lakebook/engine/internal/eval"
+	"github.com/lakebook/lakebook/engine/internal/exec/pile"
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/parallel"
+	"github.com/lakebook/lakebook/engine/internal/simd"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 	"github.com/lakebook/lakebook/engine/types"
 )
 
-func isPercentile(name string) bool { return strings.HasPrefix(name, "PERCENTILE_") }
-
-// percentile is MEDIAN, PERCENTILE_CONT or PERCENTILE_DISC.
+// percentile is MEDIAN, PERCENTILE_CONT or PERCENTILE_DISC over some groups. For each it finds a
+// pair of neighbouring values, and then goes some way from the first to the second.
 type percentile struct {
-	fraction types.Value
-	discrete bool
-	kind     types.Kind
+	*Groups
+	column               int
+	fraction             types.Decimal
+	discrete, descending bool
+	starts               []int // Of each group's values.
 }
 
-func (o *Ordered) percentile() (p percentile, err error) {
-	p = percentile{types.NewExact(types.Number, types.NewDecimal(5, 1)), o.call.Name == "PERCENTILE_DISC", o.call.Column.Typ.Kind}
-	if isPercentile(o.call.Name) {
-		p.fraction, err = eval.Constant(o.call.Args[0])
+func (o *Ordered) percentile(g *Groups) (out *vector.Vector, err error) {
+	fraction, kind := types.NewExact(types.Number, types.NewDecimal(5, 1)), o.call.Column.Typ.Kind
+	if o.call.Name != "MEDIAN" {
+		if fraction, err = eval.Constant(o.call.Args[0]); err != nil {
+			return nil, err
+		}
 	}
-	return p, err
+	p := percentile{g, o.arg, fraction.Exact, o.call.Name == "PERCENTILE_DISC", o.keys[0].Descending, nil}
+	if p.starts, err = g.starts(o.arg); err != nil {
+		return nil, err
+	}
+	find := p.bySorting
+	if form := g.rows.Columns[o.arg].Form; (form == vector.Ints || form == vector.Floats) && !g.settings.NoFastPaths {
+		find = p.bySelection
+	}
+	pairs, err := find()
+	if err != nil {
+		return nil, err
+	}
+	out = vector.New(kind)
+	for from, to := range parallel.Steps(g.ctx, 0, g.count) {
+		for number := from; number < to; number++ {
+			if p.size(number) == 0 || fraction.IsNull() {
+				out.AppendNull()
+				continue
+			}
+			_, _, weight := p.locate(number)
+			interpolate(out, kind, pairs, 2*number, weight)
+		}
+	}
+	return out, g.ctx.Err()
 }
 
-// locate returns the place among n ordered values, and how far to go on toward the next.
-func (p percentile) locate(n int) (place int, weight types.Decimal) {
-	exact := p.fraction.Exact.Mul(types.NewDecimal(int64(n-mem.Bit(!p.discrete)), 0))
+func (p *percentile) size(number int) int { return p.starts[number+1] - p.starts[number] }
+
+// locate returns the places of a group's pair among its ascending values, and how far to go.
+func (p *percentile) locate(number int) (first, second int, weight types.Decimal) {
+	n := p.size(number)
+	exact := p.fraction.Mul(types.NewDecimal(int64(n-mem.Bit(!p.discrete)), 0))
 	whole, _ := exact.Trunc(0).Int64(0)
-	if weight = exact.Sub(exact.Trunc(0)); p.discrete {
-		return max(0, int(whole)+weight.Sign()-1), types.Decimal{}
+	if first, weight = int(whole), exact.Sub(exact.Trunc(0)); p.discrete {
+		first, weight = max(0, first+weight.Sign()-1), types.Decimal{}
 	}
-	return int(whole), weight
+	if second = first + weight.Sign(); p.descending {
+		first, second = n-1-first, n-1-second
+	}
+	return first, second, weight
 }
 
-// appendOf adds the percentile of n ordered values to out. The one at a place is in row at(place).
-func (p percentile) appendOf(out, values *vector.Vector, n int, at func(place int) int) {
-	if n == 0 || p.fraction.IsNull() {
-		out.AppendNull()
+func interpolate(out *vector.Vector, kind types.Kind, pairs *vector.Vector, first int, weight types.Decimal) {
+	if vector.Compare(pairs, first, pairs, first+1) == 0 {
+		out.AppendRow(pairs, first)
 		return
 	}
-	place, weight := p.locate(n)
-	if weight.Sign() == 0 || vector.Compare(values, at(place), values, at(place+1)) == 0 {
-		out.AppendRow(values, at(place))
-		return
-	}
-	if values.Form == vector.Floats {
+	if pairs.Form == vector.Floats {
 		w := weight.Float64()
-		out.AppendFloat(float64((1-w)*values.Floats[at(place)]) + float64(w*values.Floats[at(place+1)]))
+		out.AppendFloat(float64((1-w)*pairs.Floats[first]) + float64(w*pairs.Floats[first+1]))
 		return
 	}
-	low := values.Decimal(at(place))
-	between := low.Add(values.Decimal(at(place + 1)).Sub(low).Mul(weight))
-	switch p.kind {
+	low := pairs.Decimal(first)
+	between := low.Add(pairs.Decimal(first + 1).Sub(low).Mul(weight))
+	switch kind {
 	case types.Date:
 		between = between.Round(0)
 	case types.Timestamp, types.IntervalDS:
@@ -68,100 +93,55 @@ func (p percentile) appendOf(out, values *vector.Vector, n int, at func(place in
 	out.AppendDecimal(between)
 }
 
-func (p percentile) ofSorted(s *sorted, groups int) *vector.Vector {
-	values, out := s.keys[0].Values, vector.New(p.kind)
-	for g := 0; g < groups && !s.interrupted(); g++ {
-		rows := withoutNulls(s.group(g), values)
-		p.appendOf(out, values, len(rows), func(place int) int { return int(rows[place]) })
+func (p *percentile) bySorting() (*vector.Vector, error) {
+	valuesOf, err := p.sortValues(p.column, p.starts)
+	if err != nil {
+		return nil, err
 	}
-	return out
+	places := slices.Repeat([]pile.Place{noPlace}, 2*p.count)
+	for from, to := range parallel.Steps(p.ctx, 0, p.count) {
+		for number := from; number < to; number++ {
+			if rows := valuesOf(number).Places; len(rows) > 0 {
+				first, second, _ := p.locate(number)
+				places[2*number], places[2*number+1] = p.rows.Bare(rows[first]), p.rows.Bare(rows[second])
+			}
+		}
+	}
+	return p.gather(p.column, places)
 }
 
-// bySelection finds the percentiles of integers or floats without sorting them.
-func (p percentile) bySelection(ctx context.Context, values *vector.Vector, descending bool, numbers []int64, groups, workers int) (*vector.Vector, error) {
-	flip := -int64(mem.Bit(descending))
-	keys, starts := keysByGroup(values, flip, numbers, groups)
+// bySelection finds the pairs of integers or floats without sorting them.
+func (p *percentile) bySelection() (*vector.Vector, error) {
+	words, err := p.list(p.column, p.starts)
+	if err != nil {
+		return nil, err
+	}
 	const groupsPerTask = 256
-	step := 1 + (groupsPerTask-1)*mem.Bit(groups > groupsPerTask*workers)
-	if err := parallel.For(ctx, workers, (groups+step-1)/step, func(_, task int) error {
-		for g := task * step; g < min(groups, (task+1)*step); g++ {
-			group := keys[starts[g]:starts[g+1]]
+	keys, workers := make([]int64, 2*p.count), parallel.WorkersFor(len(words), p.settings.WorkerCount())
+	step := 1 + (groupsPerTask-1)*mem.Bit(p.count > groupsPerTask*workers)
+	err = parallel.For(p.ctx, workers, (p.count+step-1)/step, func(_, task int) error {
+		for number := task * step; number < min(p.count, (task+1)*step); number++ {
+			group := words[p.starts[number]:p.starts[number+1]]
 			if len(group) == 0 {
 				continue
 			}
-			place, _ := p.locate(len(group))
-			if selectNth(group, place); place+1 < len(group) {
-				group[place+1] = slices.Min(group[place+1:])
+			first, second, _ := p.locate(number)
+			simd.SelectNth(group, min(first, second))
+			lower, upper := group[min(first, second)], slices.Min(group[max(first, second):])
+			if first > second {
+				lower, upper = upper, lower
 			}
+			keys[2*number], keys[2*number+1] = compute.Signed(lower), compute.Signed(upper)
 		}
 		return nil
-	}); err != nil {
-		return nil, err
+	})
+	column := p.rows.Columns[p.column]
+	if column.Form == vector.Ints {
+		return &vector.Vector{Ints: keys, Scale: column.Scale}, err
 	}
-	out, pair := vector.New(p.kind), &vector.Vector{Form: values.Form, Scale: values.Scale, Ints: make([]int64, 2), Floats: make([]float64, 2)}
-	for g := range groups {
-		if g%parallel.StepRows == 0 && ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		p.appendOf(out, pair, starts[g+1]-starts[g], func(place int) int {
-			key := keys[starts[g]+place] ^ flip
-			pair.Ints[place%2], pair.Floats[place%2] = key, compute.KeyFloat(key)
-			return place % 2
-		})
+	pairs := vector.New(types.BinaryDouble)
+	for _, key := range keys {
+		pairs.AppendFloat(compute.KeyFloat(key))
 	}
-	return out, nil
-}
-
-// keysByGroup returns the values that are not NULL as integers, with each group's together.
-func keysByGroup(values *vector.Vector, flip int64, numbers []int64, groups int) (keys []int64, starts []int) {
-	next, nulls := make([]int, groups+2), values.Nulls
-	for row, number := range numbers {
-		next[number+2] += mem.Bit(len(nulls) == 0 || !nulls[row])
-	}
-	for g := 2; g < len(next); g++ {
-		next[g] += next[g-1]
-	}
-	keys = make([]int64, next[groups+1])
-	for row, number := range numbers {
-		switch {
-		case len(nulls) > 0 && nulls[row]:
-			continue
-		case values.Form == vector.Floats:
-			keys[next[number+1]] = compute.FloatKey(values.Floats[row]) ^ flip
-		default:
-			keys[next[number+1]] = values.Ints[row] ^ flip
-		}
-		next[number+1]++
-	}
-	return keys, next[:groups+1]
-}
-
-// selectNth puts the nth least key in its place, with none greater before it or less after it.
-func selectNth(keys []int64, n int) {
-	const small = 16
-	for rounds := 4 * bits.Len(uint(len(keys))); len(keys) > small && rounds > 0; rounds-- {
-		a, b, c := keys[0], keys[len(keys)/2], keys[len(keys)-1]
-		pivot := max(min(a, b), min(max(a, b), c))
-		below := moveToFront(keys, pivot, 0)
-		if n < below {
-			keys = keys[:below]
-			continue
-		}
-		if below == 0 { // The pivot is the least, so set its equals aside.
-			if below = moveToFront(keys, pivot, 1); n < below {
-				return
-			}
-		}
-		keys, n = keys[below:], n-below
-	}
-	slices.Sort(keys)
-}
-
-// moveToFront gathers the keys below the pivot, or also those equal to it, without branching.
-func moveToFront(keys []int64, pivot int64, alsoEqual int) (moved int) {
-	for i, key := range keys {
-		keys[i], keys[moved] = keys[moved], key
-		moved += mem.Bit(key < pivot) | alsoEqual&mem.Bit(key == pivot)
-	}
-	return moved
+	return pairs, err
 }

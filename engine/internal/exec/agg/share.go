@@ -10,15 +10,13 @@ import (
 
 // share is the groups and measures of some of the rows, under a numbering of its own.
 type share struct {
-	of        *Aggregation
-	groups    *numbering // Nil when there are no keys.
-	tally     *tally
-	pairs     []*numbering // For each distinct.
-	kept      []keptBatch
-	ended     int // How many of those are of finished morsels.
-	keptBytes int64
-	numbers   vector.Vector
-	account   mem.Account
+	of      *Aggregation
+	groups  *numbering // Nil when there are no keys.
+	tally   *tally
+	pairs   []*numbering // For each distinct.
+	kept    keptRows
+	numbers vector.Vector
+	account mem.Account
 }
 
 // numbering is a table, and the morsels in which it met its keys.
@@ -26,12 +24,6 @@ type numbering struct {
 	table *hashtab.Table
 	runs  []hashtab.Run
 	noted int
-}
-
-// keptBatch is a copy of an ordered call's inputs, followed by each row's group.
-type keptBatch struct {
-	*vector.Batch
-	call, morsel int
 }
 
 // newShare starts a worker's first share, or the one after a full one.
@@ -100,18 +92,13 @@ func (s *share) keep(ids []uint32, in *vector.Batch) {
 		pair := [...]*vector.Vector{&s.numbers, in.Columns[d.arg]}
 		s.pairs[i].table.Assign(pair[mem.Bit(ids == nil):], in.Rows)
 	}
-	for i, o := range s.of.ordered {
-		kept := keptBatch{Batch: vector.NewBatch(len(o.places) + 1), call: i}
-		for c, place := range o.places {
-			kept.Columns[c].Append(in.Columns[place])
-		}
-		kept.Columns[len(o.places)].Append(&s.numbers)
-		kept.Rows, s.kept, s.keptBytes = in.Rows, append(s.kept, kept), s.keptBytes+kept.Footprint()
+	if len(s.of.ordered) > 0 {
+		s.kept.add(in, s.of.keptPlaces, &s.numbers, s.of.settings.BatchSize())
 	}
 }
 
 func (s *share) size() int64 {
-	bytes := s.tally.size() + s.keptBytes
+	bytes := s.tally.size() + s.kept.bytes
 	if s.groups != nil {
 		bytes += s.groups.table.Size()
 	}
@@ -128,9 +115,7 @@ func (s *share) endMorsel(number int) {
 	for _, pairs := range s.pairs {
 		pairs.endMorsel(number)
 	}
-	for ; s.ended < len(s.kept); s.ended++ {
-		s.kept[s.ended].morsel = number
-	}
+	s.kept.endMorsel(number)
 }
 
 func (n *numbering) endMorsel(number int) {

@@ -5,31 +5,8 @@ import (
 
 	"github.com/lakebook/lakebook/engine/internal/compute"
 	"github.com/lakebook/lakebook/engine/internal/config"
-	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/vector"
-	"github.com/lakebook/lakebook/engine/types"
 )
-
-// Inputs is a list of expressions to evaluate, with none twice.
-type Inputs []plan.Expr
-
-// Place returns where e is in the list, adding it if it is new.
-func (in *Inputs) Place(e plan.Expr) int {
-	at := slices.IndexFunc(*in, func(known plan.Expr) bool { return plan.Identical(known, e) })
-	if at < 0 {
-		at, *in = len(*in), append(*in, e)
-	}
-	return at
-}
-
-// Kinds returns the kind of each expression.
-func (in *Inputs) Kinds() []types.Kind {
-	kinds := make([]types.Kind, len(*in))
-	for i, e := range *in {
-		kinds[i] = e.Type().Kind
-	}
-	return kinds
-}
 
 // layout is the measures that some calls need, with none twice.
 type layout struct {

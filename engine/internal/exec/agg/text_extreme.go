@@ -2,9 +2,10 @@ package agg
 
 import (
 	"bytes"
+	"math/bits"
 	"slices"
 
-	"github.com/lakebook/lakebook/engine/internal/exec/sort"
+	"github.com/lakebook/lakebook/engine/internal/compute"
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 )
@@ -81,15 +82,21 @@ func (e *textExtreme) offer(ids []uint32, spans []vector.Span, data []byte, null
 	words, flip := e.words, -uint64(mem.Bit(!e.greatest))
 	for i, id := range ids {
 		span := spans[i]
-		word := sort.TextWord(data, span, 0) ^ flip
+		word := firstWord(data, span) ^ flip
 		if word < words[id] || span.Len() == 0 || len(nulls) > 0 && nulls[i] {
 			continue
 		}
-		if text := span.Of(data); word > words[id] || bytes.Compare(text, e.spans[id].Of(e.bytes)) == 2*mem.Bit(e.greatest)-1 {
+		if text := span.Of(data); word > words[id] || e.spans[id].Len() == 0 ||
+			bytes.Compare(text, e.spans[id].Of(e.bytes)) == 2*mem.Bit(e.greatest)-1 {
 			words[id] = word
 			e.keep(id, text)
 		}
 	}
+}
+
+// firstWord returns a text's first eight bytes, as a number that orders as they do.
+func firstWord(data []byte, span vector.Span) uint64 {
+	return bits.ReverseBytes64(compute.TextWord(data, span.Offset(), min(span.Len(), 8)))
 }
 
 // keep stores a group's new best. Outgrown room is left behind, and so grows geometrically.

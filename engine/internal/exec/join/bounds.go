@@ -21,7 +21,7 @@ type bound struct {
 // listByBounds lists the right rows that have a value for every bound, and fills in the edges.
 func (j *Join) listByBounds(t *table) error {
 	first := t.rows.Columns[j.bounds[0].right]
-	order, err := new(sort.Sorter).Order(j.ctx, []sort.Key{{Values: first, Descending: j.direction() < 0}}, t.rows.Rows, j.settings.WorkerCount())
+	order, err := sort.Batch(j.ctx, t.rows, []sort.Key{{Column: j.bounds[0].right, Descending: j.direction() < 0}}, j.settings.WorkerCount())
 	if err != nil {
 		return err
 	}

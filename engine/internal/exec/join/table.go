@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/lakebook/lakebook/engine/internal/compute"
+	"github.com/lakebook/lakebook/engine/internal/exec/pile"
 	"github.com/lakebook/lakebook/engine/internal/hashtab"
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/simd"
@@ -26,7 +27,11 @@ type table struct {
 }
 
 // Build indexes the right side's rows, which are the join's from now on.
-func (j *Join) Build(rows *vector.Batch) (err error) {
+func (j *Join) Build(blocks []*pile.Block) error {
+	rows, err := pile.Concat(j.ctx, j.RightInputs.Forms(), blocks, j.settings.WorkerCount())
+	if err != nil {
+		return err
+	}
 	t := &table{rows: rows, keys: vector.NewBatch(len(j.RightKeys))}
 	j.table, t.keys.Rows = t, rows.Rows
 	for k, place := range j.RightKeys {

@@ -1,248 +1,207 @@
-// Package sort orders rows by columns, stably, without comparing them.
+// Package sort orders the rows of a pile, stably, without comparing values.
 //
-// Each key yields a sequence of 64-bit words that order as it does: one for a number, and
-// one for every seven bytes of a text. Rows are radix sorted by their first word, those that
-// tie by their next, and so on, so later words are computed only where they matter.
+// A row's keys make one string of bits that orders as they do. As much of it as fits is put in a
+// word above the row's place, and the words are sorted as integers. Rows that tie get the next
+// stretch of their strings, and so on, so later keys are read only where they matter.
 package sort
 
 import (
 	"context"
 	"math/bits"
 	"slices"
+	stdsort "sort"
 
+	"github.com/lakebook/lakebook/engine/internal/config"
+	"github.com/lakebook/lakebook/engine/internal/exec/pile"
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/parallel"
+	"github.com/lakebook/lakebook/engine/internal/simd"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 )
 
-// Key is a flat column to order by.
+// Key is a column to order by.
 type Key struct {
-	Values                 *vector.Vector
+	Column                 int
 	Descending, NullsFirst bool
 }
 
-// BytesPerRow is the working memory of a sort.
-const BytesPerRow = 2*16 + 4
+// Order is rows in sorted order.
+type Order struct {
+	Places []pile.Place
+	Shared []uint16 // How many leading keys each row has in common with the one before.
+}
+
+// Part returns positions [from, to) of the order.
+func (o Order) Part(from, to int) Order { return Order{o.Places[from:to], o.Shared[from:to]} }
+
+// BytesPerRow is the memory of a sort.
+const BytesPerRow = 10
 
 const (
-	smallRange  = 24      // Up to here, insertion beats a pass.
-	sharedRange = 1 << 14 // From here on, a range is worth sharing between workers.
+	taskRows    = 2 * config.MaxBatchRows // Few enough that their keys stay in cache from stage to stage.
+	leastShared = 1 << 14                 // Fewer rows are never worth sharing between workers,
+	mostAlone   = 1 << 18                 // and more would keep one from an interrupt for too long.
 )
 
-type item struct {
-	word uint64
-	row  uint32
+type sorter struct {
+	Order
+	rows    *pile.Pile
+	keys    int
+	fields  []field
+	workers []worker
+	alone   int // The most rows that one worker sorts.
 }
 
-// task is a range of items that tie on all before one word of one key.
-type task struct {
-	from, to    int
-	key, offset int  // The offset is into a text.
-	loaded      bool // The items hold that word.
-}
+// run is positions whose rows tie so far.
+type run struct{ from, to int }
 
-// Sorter sorts, and keeps its buffers for the next time. The zero value is ready for use.
-type Sorter struct {
-	items, spare []item
-	order        []uint32
-	keys         []Key
-	ctx          context.Context
-}
-
-// Order returns the rows in sorted order, valid until the next call.
-func (s *Sorter) Order(ctx context.Context, keys []Key, rows, workers int) ([]uint32, error) {
-	s.ctx, s.keys, s.items, s.spare = ctx, keys, mem.Resize(s.items, rows), mem.Resize(s.spare, rows)
-	for from, to := range parallel.Steps(ctx, 0, rows) {
-		for i := from; i < to; i++ {
-			s.items[i].row = uint32(i)
+// Pile sorts a pile's rows.
+func Pile(ctx context.Context, rows *pile.Pile, keys []Key, workers int) (Order, error) {
+	s := &sorter{rows: rows, keys: len(keys), workers: make([]worker, parallel.WorkersFor(rows.Rows, workers))}
+	s.alone = max(leastShared, min(rows.Rows/(4*len(s.workers)), mostAlone))
+	for i, key := range keys {
+		if err := s.addFields(ctx, i, key); err != nil {
+			return Order{}, err
 		}
 	}
-	// Split the large ranges, a round at a time, and finish the small ones as they come.
-	share := max(sharedRange, min(rows/(4*workers), 1<<18))
-	for tasks := []task{{to: rows}}; len(tasks) > 0; {
-		large, small := make([][]task, workers), bundle(tasks)
-		err := parallel.For(ctx, workers, len(small), func(worker, i int) error {
-			for _, t := range small[i] {
-				if t.to-t.from <= share {
-					s.finish(t)
-				} else {
-					s.split(t, func(part task) { large[worker] = append(large[worker], part) })
-				}
+	s.Order = Order{mem.Make[pile.Place](rows.Rows, rows.Rows), mem.Make[uint16](rows.Rows, rows.Rows)}
+	starts := make([]int, len(rows.Blocks)+1)
+	for b, block := range rows.Blocks {
+		starts[b+1] = starts[b] + block.Rows
+	}
+	if err := parallel.For(ctx, len(s.workers), len(rows.Blocks), func(_, b int) error {
+		places, first := s.Places[starts[b]:starts[b+1]], rows.First(b)
+		for row := range places {
+			places[row] = first + pile.Place(row)
+		}
+		return nil
+	}); err != nil {
+		return Order{}, err
+	}
+	return s.Order, s.sortTogether(ctx, run{0, rows.Rows}, cursor{})
+}
+
+// Batch returns the rows of a flat batch in sorted order.
+func Batch(ctx context.Context, b *vector.Batch, keys []Key, workers int) ([]uint32, error) {
+	if b.Rows == 0 {
+		return nil, nil
+	}
+	keyed, keys := &vector.Batch{Rows: b.Rows}, slices.Clone(keys)
+	for i := range keys {
+		keyed.Columns, keys[i].Column = append(keyed.Columns, b.Columns[keys[i].Column]), i
+	}
+	rows, err := pile.Of(ctx, keyed)
+	if err != nil {
+		return nil, err
+	}
+	order, err := Pile(ctx, rows, keys, workers)
+	numbers := make([]uint32, len(order.Places))
+	for i, place := range order.Places {
+		numbers[i] = uint32(rows.Bare(place))
+	}
+	return numbers, err
+}
+
+// sortTogether sorts a run from a cursor on, with all the workers.
+func (s *sorter) sortTogether(ctx context.Context, whole run, at cursor) error {
+	type task struct {
+		run
+		at cursor
+	}
+	var st stage
+	for tasks := []task{{whole, at}}; len(tasks) > 0; {
+		t := tasks[len(tasks)-1]
+		tasks = tasks[:len(tasks)-1]
+		s.plan(&st, t.at)
+		items, workers := s.Places[t.from:t.to], parallel.WorkersFor(t.to-t.from, len(s.workers))
+		batches := slices.Collect(slices.Chunk(items, taskRows))
+		if err := parallel.For(ctx, workers, len(batches), func(worker, i int) error {
+			st.load(batches[i], &s.workers[worker].reader, s.rows.PlaceBits)
+			return nil
+		}); err != nil {
+			return err
+		}
+		if err := s.sortWords(ctx, items, workers); err != nil {
+			return err
+		}
+		small, large := s.cut(t.run, &st)
+		for _, r := range large {
+			if tasks = append(tasks, task{r, st.next}); st.continues(s.Places[r.from]) {
+				tasks[len(tasks)-1].at = st.more
+			}
+		}
+		if err := parallel.For(ctx, workers, len(small), func(worker, i int) error {
+			return s.workers[worker].finish(ctx, s, small[i], &st)
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// sortWords divides the large ranges a round at a time, and sorts the small ones as they come.
+func (s *sorter) sortWords(ctx context.Context, words []uint64, workers int) error {
+	if slices.IsSorted(words) {
+		return nil
+	}
+	const maxRounds = 48 // Far more than any but the worst pivots need.
+	for round, ranges := 0, [][]uint64{words}; len(ranges) > 0; round++ {
+		halves := make([][]uint64, 2*len(ranges))
+		if err := parallel.For(ctx, workers, len(ranges), func(_, i int) error {
+			if len(ranges[i]) <= s.alone || round == maxRounds {
+				simd.Sort(ranges[i])
+			} else {
+				halves[2*i], halves[2*i+1] = simd.Divide(ranges[i])
 			}
 			return nil
-		})
-		if err != nil {
-			return nil, err
+		}); err != nil {
+			return err
 		}
-		tasks = slices.Concat(large...)
+		ranges = slices.DeleteFunc(halves, func(half []uint64) bool { return len(half) < 2 })
 	}
-	s.order = mem.Resize(s.order, rows)
-	for from, to := range parallel.Steps(ctx, 0, rows) {
-		for i := from; i < to; i++ {
-			s.order[i] = s.items[i].row
-		}
-	}
-	return s.order, ctx.Err()
+	return nil
 }
 
-// abandoned reports whether an interrupt may have cut short a pass over a task's items.
-func (s *Sorter) abandoned(t task) bool { return t.to-t.from > parallel.StepRows && s.ctx.Err() != nil }
-
-// bundle groups tasks so that each group is worth handing to a worker.
-func bundle(tasks []task) (bundles [][]task) {
-	first, rows := 0, 0
-	for i, t := range tasks {
-		if rows += t.to - t.from; rows >= sharedRange || i == len(tasks)-1 {
-			bundles = append(bundles, tasks[first:i+1])
-			first, rows = i+1, 0
+// cut divides a range that is sorted by a stage, where that changes. It returns stretches that one
+// worker can finish, and runs that are too large for that.
+func (s *sorter) cut(whole run, st *stage) (small, large []run) {
+	firstAbove := func(from int, word uint64) int {
+		return from + stdsort.Search(whole.to-from, func(i int) bool { return s.Places[from+i]>>s.rows.PlaceBits > word })
+	}
+	for from := whole.from; from < whole.to; {
+		to := firstAbove(from, s.Places[min(whole.to, from+taskRows)-1]>>s.rows.PlaceBits)
+		last := s.Places[to-1] >> s.rows.PlaceBits
+		switch isLarge := to-from > s.alone && (st.next.field < len(s.fields) || st.continues(s.Places[to-1])); {
+		case !isLarge:
+			small = append(small, run{from, to})
+		case s.Places[from]>>s.rows.PlaceBits == last:
+			large = append(large, run{from, to})
+		default: // The large run at its end is left for the next turn.
+			to = firstAbove(from, last-1)
+			small = append(small, run{from, to})
+		}
+		if from = to; to < whole.to {
+			s.Shared[to] = st.keyAt[bits.LeadingZeros64(s.Places[to-1]^s.Places[to])]
 		}
 	}
-	return bundles
+	return small, large
 }
 
-func (s *Sorter) finish(t task) { s.split(t, s.finish) }
-
-// split makes one step of progress on a task, and passes on the ranges that remain unsorted.
-func (s *Sorter) split(t task, remaining func(task)) {
-	for t.to-t.from > 1 && t.key < len(s.keys) {
-		if !t.loaded {
-			if t.offset == 0 {
-				t = s.setNullsAside(t, remaining)
-			}
-			if t.to-t.from <= 1 {
-				return
-			}
-			s.load(t)
+// Compare orders row i of one batch and row j of another that has the same columns.
+func Compare(keys []Key, a *vector.Batch, i int, b *vector.Batch, j int) int {
+	for _, key := range keys {
+		if order := key.Compare(a.Columns[key.Column], i, b.Columns[key.Column], j); order != 0 {
+			return order
 		}
-		if s.abandoned(t) {
-			return
-		}
-		items := s.items[t.from:t.to]
-		least, greatest, ordered := survey(items)
-		switch {
-		case least == greatest:
-			t = s.next(t, t.from, t.to)
-			continue
-		case !ordered && len(items) > smallRange:
-			s.distribute(t, least, greatest, remaining)
-			return
-		case !ordered:
-			insertionSort(items)
-		}
-		s.ties(t, remaining)
-		return
 	}
+	return 0
 }
 
-func survey(items []item) (least, greatest uint64, ordered bool) {
-	least, greatest = items[0].word, items[0].word
-	descents := 0
-	for _, it := range items {
-		descents |= mem.Bit(it.word < greatest)
-		least, greatest = min(least, it.word), max(greatest, it.word)
+// Compare orders two values as the key does.
+func (k Key) Compare(a *vector.Vector, i int, b *vector.Vector, j int) int {
+	reversed := k.Descending
+	if a.IsNull(i) || b.IsNull(j) {
+		reversed = k.NullsFirst
 	}
-	return least, greatest, descents == 0
-}
-
-// distribute is one pass of the radix sort, on the highest bits in which the words differ.
-func (s *Sorter) distribute(t task, least, greatest uint64, remaining func(task)) {
-	if n := t.to - t.from; n <= 512 {
-		var ends [1 << 8]uint32
-		s.distributeInto(ends[:1<<min(8, bits.Len(uint(n)))], t, least, greatest, remaining)
-	} else {
-		var ends [1 << 11]uint32
-		s.distributeInto(ends[:1<<min(11, bits.Len(uint(n))-1)], t, least, greatest, remaining)
-	}
-}
-
-func (s *Sorter) distributeInto(ends []uint32, t task, least, greatest uint64, remaining func(task)) {
-	items, spare := s.items[t.from:t.to], s.spare[t.from:t.to]
-	shift := uint(max(0, bits.Len64(greatest-least)-bits.Len(uint(len(ends)-1)))) & 63
-	ends = ends[:(greatest-least)>>shift+1]
-	for _, it := range items {
-		ends[(it.word-least)>>shift]++
-	}
-	var start, largest uint32
-	for bucket, count := range ends {
-		ends[bucket], start, largest = start, start+count, max(largest, count)
-	}
-	for from, to := range parallel.Steps(s.ctx, 0, len(items)) {
-		scatter(spare, items[from:to], ends, least, shift)
-	}
-	if s.abandoned(t) {
-		return
-	}
-	copy(items, spare)
-	if largest <= smallRange { // No item has far to go, so one sweep finishes every bucket.
-		insertionSort(items)
-		s.ties(t, remaining)
-		return
-	}
-	from := t.from
-	for _, end := range ends {
-		if to := t.from + int(end); to-from > 1 {
-			remaining(task{from, to, t.key, t.offset, true})
-		}
-		from = t.from + int(end)
-	}
-}
-
-// scatter moves each item to the end of its bucket.
-func scatter(into, items []item, ends []uint32, least uint64, shift uint) {
-	for _, it := range items {
-		end := &ends[(it.word-least)>>(shift&63)]
-		into[*end] = it
-		*end++
-	}
-}
-
-func insertionSort(items []item) {
-	for i := 1; i < len(items); i++ {
-		it, j := items[i], i
-		for ; j > 0 && items[j-1].word > it.word; j-- {
-			items[j] = items[j-1]
-		}
-		items[j] = it
-	}
-}
-
-// ties passes on each run of equal words in a range that is sorted by them.
-func (s *Sorter) ties(t task, remaining func(task)) {
-	if t.key == len(s.keys)-1 && s.keys[t.key].Values.Form != vector.Texts {
-		return
-	}
-	for from := t.from; from < t.to && !s.abandoned(t); {
-		to := from + 1
-		for to < t.to && s.items[to].word == s.items[from].word {
-			to++
-		}
-		if to-from > 1 {
-			remaining(s.next(t, from, to))
-		}
-		from = to
-	}
-}
-
-// setNullsAside moves the key's NULLs to their end of the range, and returns the rest.
-func (s *Sorter) setNullsAside(t task, remaining func(task)) task {
-	key := s.keys[t.key]
-	if !key.Values.HasNulls() {
-		return t
-	}
-	items, later, first, nulls := s.items[t.from:t.to], s.spare[t.from:t.to], 0, key.Values.Nulls
-	for i, it := range items {
-		items[first], later[i-first] = it, it
-		first += mem.Bit(nulls[it.row] == key.NullsFirst)
-	}
-	copy(items[first:], later)
-	nullRange := task{from: t.from, to: t.to, key: t.key + 1}
-	if middle := t.from + first; key.NullsFirst {
-		nullRange.to, t.from = middle, middle
-	} else {
-		nullRange.from, t.to = middle, middle
-	}
-	if nullRange.to-nullRange.from > 1 {
-		remaining(nullRange)
-	}
-	return t
+	return vector.Compare(a, i, b, j) * (1 - 2*mem.Bit(reversed))
 }

@@ -2,6 +2,9 @@ package window
 
 import (
 	"github.com/lakebook/lakebook/engine/internal/exec/agg"
+	"github.com/lakebook/lakebook/engine/internal/exec/pile"
+	"github.com/lakebook/lakebook/engine/internal/mem"
+	"github.com/lakebook/lakebook/engine/internal/parallel"
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 	"github.com/lakebook/lakebook/engine/sqlerr"
@@ -11,67 +14,70 @@ func (w *Window) aggregate(call plan.WindowCall) function {
 	formula, ok := agg.FormulaOf(call.AggregateCall)
 	switch simple := ok && call.Keep == plan.KeepAll && !agg.IsDistinct(call.AggregateCall); {
 	case simple && w.node.SeesWholePartition(call.Frame):
-		return spread(w.overFrames(formula, partitionFrames))
+		return spread(w.overPartitions(formula))
 	case simple:
-		return w.overFrames(formula, w.framer(call.Frame))
+		return w.overFrames(formula, w.frame(call.Frame))
 	case w.node.SeesWholePartition(call.Frame):
 		return spread(w.ordered(call))
 	}
-	return func(*slice, *vector.Vector) (*vector.Vector, error) {
+	return func(*slice) (evaluator, error) {
 		const orderNotAllowed sqlerr.Code = 30487
 		return nil, sqlerr.New(orderNotAllowed, "ORDER BY or a frame is not allowed in the window of this %s", call.Name)
 	}
 }
 
-func partitionFrames(s *slice) (frames, error) {
-	f := frames{of: s}
-	for from, to := range s.eachPartition {
-		f.starts, f.ends = append(f.starts, uint32(from)), append(f.ends, uint32(to))
+// perPartition computes a value for each partition of a slice.
+type perPartition func(s *slice) (*vector.Vector, error)
+
+// spread gives each row the value of its partition.
+func spread(compute perPartition) function {
+	return func(s *slice) (evaluator, error) {
+		values, err := compute(s)
+		return func(p *piece) (*vector.Vector, error) {
+			numberPartitions(p, p.out.MakeCodes(p.size(), values))
+			return &p.out, nil
+		}, err
 	}
-	return f, nil
 }
 
-// spread gives each row the value that a function computed for its partition.
-func spread(perPartition function) function {
-	return func(s *slice, out *vector.Vector) (*vector.Vector, error) {
-		values, err := perPartition(s, new(vector.Vector))
+func numberPartitions[T int64 | uint32](p *piece, numbers []T) {
+	for o := range p.eachPartition {
+		for i := o.from; i < o.to; i++ {
+			numbers[i-p.from] = T(o.number)
+		}
+	}
+}
+
+func (w *Window) ordered(call plan.WindowCall) perPartition {
+	var own agg.Inputs
+	ordered, inputs := agg.NewOrdered(call.AggregateCall, &own), []int(nil)
+	for _, e := range own {
+		inputs = append(inputs, w.Inputs.Place(e))
+	}
+	return func(s *slice) (*vector.Vector, error) {
+		var packer pile.Packer
+		var blocks []*pile.Block
+		in := vector.NewBatch(len(inputs) + 1)
+		for from, to := range parallel.Steps(s.ctx, 0, s.rows()) {
+			for c, input := range inputs {
+				s.stored.Columns[input].Gather(in.Columns[c], s.Places[from:to])
+			}
+			in.Rows = to - from
+			numberPartitions(&piece{slice: s, from: from, to: to}, in.Columns[len(inputs)].MakeInts(in.Rows, 0))
+			blocks = append(blocks, packer.Pack(in))
+		}
+		groups, err := agg.NewGroups(s.ctx, blocks, len(s.partitions)-1, s.settings)
 		if err != nil {
 			return nil, err
 		}
-		dict := new(vector.Vector)
-		dict.View(values, 0, values.Len())
-		numberPartitions(s, out.MakeCodes(len(s.rows), dict))
-		return out, nil
+		return ordered.Compute(groups)
 	}
 }
 
-func numberPartitions[T int64 | uint32](s *slice, numbers []T) {
-	var number T
-	for from, to := range s.eachPartition {
-		for i := from; i < to; i++ {
-			numbers[i] = number
-		}
-		number++
-	}
-}
+// formulaOver is a formula that is ready for frames of one slice.
+type formulaOver func(f frames, p *piece) (*vector.Vector, error)
 
-func (w *Window) ordered(call plan.WindowCall) function {
-	ordered := agg.NewOrdered(call.AggregateCall)
-	var inputs []int
-	for _, e := range ordered.Inputs {
-		inputs = append(inputs, w.Inputs.Place(e))
-	}
-	return func(s *slice, _ *vector.Vector) (*vector.Vector, error) {
-		in, numbers := &vector.Batch{Rows: len(s.rows)}, make([]int64, len(s.rows))
-		for _, input := range inputs {
-			in.Columns = append(in.Columns, s.column(input))
-		}
-		numberPartitions(s, numbers)
-		return ordered.Compute(s.ctx, in, numbers, len(s.partitions)-1, s.settings)
-	}
-}
-
-func (w *Window) overFrames(formula agg.Formula, framer func(*slice) (frames, error)) function {
+func (w *Window) formula(formula agg.Formula) func(*slice) formulaOver {
 	inputs := make([][]int, len(formula.Measures))
 	for i, m := range formula.Measures {
 		for _, e := range [...]plan.Expr{m.Arg, m.Other} {
@@ -80,35 +86,47 @@ func (w *Window) overFrames(formula agg.Formula, framer func(*slice) (frames, er
 			}
 		}
 	}
-	return func(s *slice, out *vector.Vector) (*vector.Vector, error) {
-		f, err := framer(s)
-		if err != nil {
-			return nil, err
-		}
-		measured := make([]agg.Measured, len(inputs))
+	return func(s *slice) formulaOver {
+		measurers := make([]measurer, len(inputs))
 		for i, m := range formula.Measures {
 			var args []*vector.Vector
 			for _, input := range inputs[i] {
 				args = append(args, s.column(input))
 			}
-			if f.measure(m.Kind, args, &measured[i]); s.ctx.Err() != nil {
-				return nil, s.ctx.Err()
+			if s.err == nil {
+				measurers[i] = s.measurer(m.Kind, args)
 			}
 		}
-		return s.inSteps(len(f.starts), out, func(from, to int, out *vector.Vector) (*vector.Vector, error) {
-			if to-from == len(f.starts) {
-				return formula.Finish(measured, out)
+		return func(f frames, p *piece) (*vector.Vector, error) {
+			if s.err != nil {
+				return nil, s.err
 			}
-			part := make([]agg.Measured, len(measured))
-			for i, whole := range measured {
-				var view vector.Vector
-				view.View(&whole.Values, from, to)
-				if part[i].Values.Append(&view); whole.Low != nil { // A copy, since Finish may change it.
-					part[i].Low = whole.Low[from:to]
-				}
+			p.measured = mem.ZeroExtend(p.measured, len(measurers))
+			for i, measure := range measurers {
+				measure(f, &p.measured[i])
 			}
-			return formula.Finish(part, out)
-		})
+			return formula.Finish(p.measured, &p.out)
+		}
+	}
+}
+
+func (w *Window) overPartitions(formula agg.Formula) perPartition {
+	prepare := w.formula(formula)
+	return func(s *slice) (*vector.Vector, error) {
+		return prepare(s)(frames{s.partitions[:len(s.partitions)-1], s.partitions[1:]}, new(piece))
+	}
+}
+
+func (w *Window) overFrames(formula agg.Formula, frame framer) function {
+	prepare := w.formula(formula)
+	return func(s *slice) (evaluator, error) {
+		over, framer := prepare(s), frame.in(s)
+		return func(p *piece) (*vector.Vector, error) {
+			if err := framer.find(p); err != nil {
+				return nil, err
+			}
+			return over(p.frames, p)
+		}, nil
 	}
 }
 
@@ -117,23 +135,23 @@ func (w *Window) ratio(call plan.WindowCall) function {
 	arg := call.Args[0]
 	call.Name, call.Frame = "SUM", plan.Frame{}
 	sum, input, divide := w.aggregate(call), w.Inputs.Place(arg), agg.Operator("/", arg.Type(), arg.Type())
-	return func(s *slice, out *vector.Vector) (*vector.Vector, error) {
-		coded, err := sum(s, new(vector.Vector))
-		if err != nil {
-			return nil, err
-		}
-		kernel := divide.NewKernel()
-		return s.inSteps(len(s.rows), out, func(from, to int, out *vector.Vector) (*vector.Vector, error) {
-			var values, codes vector.Vector
-			values.View(s.column(input), from, to)
-			codes.View(coded, from, to)
-			sums := codes.Flat(new(vector.Vector))
-			for i := range to - from {
+	return func(s *slice) (evaluator, error) {
+		summed, err := sum(s)
+		all := s.column(input)
+		return func(p *piece) (*vector.Vector, error) {
+			coded, err := summed(p)
+			if err != nil {
+				return nil, err
+			}
+			var values vector.Vector
+			values.View(all, p.from, p.to)
+			sums := coded.Flat(&p.fallback)
+			for i := range p.size() {
 				if sums.Form == vector.Floats && sums.Floats[i] == 0 || sums.Form != vector.Floats && sums.Decimal(i).Sign() == 0 {
 					sums.NullFlags()[i] = true
 				}
 			}
-			return out, kernel([]*vector.Vector{&values, sums}, to-from, out)
-		})
+			return &p.out, divide.NewKernel()([]*vector.Vector{&values, sums}, p.size(), &p.out)
+		}, err
 	}
 }

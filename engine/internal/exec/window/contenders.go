@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	maxContenders     = 16 // For each partition.
-	maxContenderBytes = 4 << 20
+	maxContenders     = 16        // For each partition.
+	maxContenderBytes = 256 << 10 // With more partitions, it drops too few rows to pay.
 )
 
 // contenders drops rows before they are stored and sorted, when only the first few of each

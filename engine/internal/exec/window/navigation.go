@@ -1,11 +1,16 @@
 package window
 
 import (
+	"math"
+
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 	"github.com/lakebook/lakebook/engine/types"
 )
+
+// none is the position of a row that does not exist.
+const none = math.MaxUint32
 
 // candidates is the rows that a function may take its value from: all, or those not NULL.
 type candidates struct {
@@ -16,19 +21,15 @@ func newCandidates(values *vector.Vector, ignoreNulls bool) (c candidates) {
 	if !ignoreNulls || !values.HasNulls() {
 		return c
 	}
-	c.before = make([]uint32, 1, len(values.Nulls)+1)
+	c.before, c.positions = make([]uint32, len(values.Nulls)+1), make([]uint32, len(values.Nulls))
 	for i, null := range values.Nulls {
-		if !null {
-			c.positions = append(c.positions, uint32(i))
-		}
-		c.before = append(c.before, uint32(len(c.positions)))
+		c.positions[c.before[i]], c.before[i+1] = uint32(i), c.before[i]+uint32(mem.Bit(!null))
 	}
 	return c
 }
 
-// nth returns the position of the nth candidate in a range, counting from 1 at either end,
-// or otherwise if there are too few.
-func (c candidates) nth(from, to, n int, fromLast bool, otherwise int) uint32 {
+// nth returns the position of the nth candidate in a range, counting from 1 at either end.
+func (c *candidates) nth(from, to, n int, fromLast bool) uint32 {
 	if c.before != nil {
 		from, to = int(c.before[from]), int(c.before[to])
 	}
@@ -38,19 +39,40 @@ func (c candidates) nth(from, to, n int, fromLast bool, otherwise int) uint32 {
 	}
 	switch {
 	case n > to-from:
-		return uint32(otherwise)
+		return none
 	case c.before != nil:
 		return c.positions[at]
 	}
 	return uint32(at)
 }
 
-// pool returns the values followed by those to fall back on, so that one gather makes a result.
-func pool(values, fallbacks *vector.Vector) *vector.Vector {
-	pooled := new(vector.Vector)
-	pooled.Append(values)
-	pooled.Append(fallbacks)
-	return pooled
+// pick returns the values at the piece's picks, with NULL for none.
+func (p *piece) pick(values *vector.Vector) *vector.Vector {
+	missing := mem.Resize(p.fallback.Nulls, len(p.picks))
+	for i, position := range p.picks {
+		missing[i] = position == none
+		p.picks[i] = position & uint32(mem.Bit(position == none)-1)
+	}
+	p.fallback.Nulls = missing
+	vector.Gather(&p.out, values, p.picks)
+	p.out.InheritNulls(&p.fallback)
+	return &p.out
+}
+
+// pickOr is pick, with a fallback's value for none.
+func (p *piece) pickOr(values *vector.Vector, fallback operand) *vector.Vector {
+	if p.pick(values); fallback.stride == 0 && fallback.IsNull(0) {
+		return &p.out
+	}
+	var pool, own vector.Vector
+	own.View(fallback.Vector, p.from*fallback.stride, max(1, p.to*fallback.stride))
+	pool.Append(&p.out)
+	pool.Append(&own)
+	for i, missing := range p.fallback.Nulls {
+		p.picks[i] = uint32(i + mem.Bit(missing)*(len(p.picks)+i*(fallback.stride-1)))
+	}
+	vector.Gather(&p.out, &pool, p.picks)
+	return &p.out
 }
 
 func argumentOr(call plan.WindowCall, place int, otherwise *plan.Const) plan.Expr {
@@ -65,50 +87,52 @@ func (w *Window) neighbour(call plan.WindowCall) function {
 	input, back := w.Inputs.Place(call.Args[0]), call.Name == "LAG"
 	offset := w.argument(argumentOr(call, 1, plan.NewConst(types.NewInt(1))))
 	fallback := w.argument(argumentOr(call, 2, &plan.Const{Typ: call.Column.Typ}))
-	return func(s *slice, out *vector.Vector) (*vector.Vector, error) {
-		values, picks := s.column(input), make([]uint32, len(s.rows))
-		c, perRow := newCandidates(values, call.IgnoreNulls), mem.Bit(fallback.constant == nil)
-		n, err := offset.count(s, 0, 0)
-		for from, to := range s.eachPartition {
-			for i := from; i < to && err == nil; i++ {
-				if offset.constant == nil {
-					n, err = offset.count(s, i, 0)
-				}
-				switch otherwise := len(picks) + perRow*i; {
-				case n == 0:
-					picks[i] = uint32(i)
-				case back:
-					picks[i] = c.nth(from, i, n, true, otherwise)
-				default:
-					picks[i] = c.nth(i+1, to, n, false, otherwise)
+	return func(s *slice) (evaluator, error) {
+		values, offsets, fallbacks := s.column(input), offset.in(s), fallback.in(s)
+		c := newCandidates(values, call.IgnoreNulls)
+		return func(p *piece) (*vector.Vector, error) {
+			counts, err := offsets.counts(p, 0)
+			if err != nil {
+				return nil, err
+			}
+			p.picks = mem.Resize(p.picks, p.size())
+			for o := range p.eachPartition {
+				for i := o.from; i < o.to; i++ {
+					switch n, pick := counts[i-p.from], &p.picks[i-p.from]; {
+					case n == 0:
+						*pick = uint32(i)
+					case back:
+						*pick = c.nth(o.start, i, n, true)
+					default:
+						*pick = c.nth(i+1, o.end, n, false)
+					}
 				}
 			}
-		}
-		fallbacks, _ := fallback.at(s, 0)
-		vector.Gather(out, pool(values, fallbacks), picks)
-		return out, err
+			return p.pickOr(values, fallbacks), nil
+		}, nil
 	}
 }
 
 // nthValue prepares FIRST_VALUE, LAST_VALUE or NTH_VALUE.
 func (w *Window) nthValue(call plan.WindowCall) function {
-	input, framer := w.Inputs.Place(call.Args[0]), w.framer(call.Frame)
+	input, frame := w.Inputs.Place(call.Args[0]), w.frame(call.Frame)
 	nth, fromLast := w.argument(argumentOr(call, 1, plan.NewConst(types.NewInt(1)))), call.FromLast || call.Name == "LAST_VALUE"
-	return func(s *slice, out *vector.Vector) (*vector.Vector, error) {
-		f, err := framer(s)
-		if err != nil {
-			return nil, err
-		}
-		values, picks := s.column(input), make([]uint32, len(s.rows))
+	return func(s *slice) (evaluator, error) {
+		values, places, framer := s.column(input), nth.in(s), frame.in(s)
 		c := newCandidates(values, call.IgnoreNulls)
-		for i := range picks {
-			n, err := nth.count(s, i, 1)
+		return func(p *piece) (*vector.Vector, error) {
+			if err := framer.find(p); err != nil {
+				return nil, err
+			}
+			counts, err := places.counts(p, 1)
 			if err != nil {
 				return nil, err
 			}
-			picks[i] = c.nth(int(f.starts[i]), int(f.ends[i]), n, fromLast, len(picks))
-		}
-		vector.Gather(out, pool(values, vector.FromValues(call.Column.Typ.Kind, types.Value{})), picks)
-		return out, nil
+			p.picks = mem.Resize(p.picks, p.size())
+			for i, n := range counts {
+				p.picks[i] = c.nth(int(p.frames.starts[i]), int(p.frames.ends[i]), n, fromLast)
+			}
+			return p.pick(values), nil
+		}, nil
 	}
 }

@@ -2,98 +2,88 @@ package window
 
 import (
 	"github.com/lakebook/lakebook/engine/internal/vector"
-	"github.com/lakebook/lakebook/engine/sqlerr"
 	"github.com/lakebook/lakebook/engine/types"
 )
 
+func rowNumber(p *piece) (*vector.Vector, error) {
+	numbers := p.out.MakeInts(p.size(), 0)
+	for o := range p.eachPartition {
+		for i := o.from; i < o.to; i++ {
+			numbers[i-p.from] = int64(i - o.start + 1)
+		}
+	}
+	return &p.out, nil
+}
+
+// ranking prepares a function whose value is the same for all peers.
 func ranking(name string) function {
-	switch name {
-	case "ROW_NUMBER":
-		return rowNumber
-	case "RANK":
-		return byPeers(func(before, _, _, _ int) (int, int) { return before + 1, 1 })
-	case "DENSE_RANK":
-		return byPeers(func(_, _, run, _ int) (int, int) { return run + 1, 1 })
-	case "PERCENT_RANK":
-		return byPeers(func(before, _, _, rows int) (int, int) { return before, max(rows-1, 1) })
+	return func(s *slice) (evaluator, error) {
+		s.peers()
+		if name == "RANK" || name == "DENSE_RANK" {
+			return func(p *piece) (*vector.Vector, error) { return ranks(p, name == "DENSE_RANK"), nil }, nil
+		}
+		return func(p *piece) (*vector.Vector, error) { return shares(p, name == "CUME_DIST"), nil }, nil
 	}
-	return byPeers(func(_, through, _, rows int) (int, int) { return through, rows })
 }
 
-func rowNumber(s *slice, out *vector.Vector) (*vector.Vector, error) {
-	numbers := out.MakeInts(len(s.rows), 0)
-	for from, to := range s.eachPartition {
-		for i := from; i < to; i++ {
-			numbers[i] = int64(i - from + 1)
+func ranks(p *piece, dense bool) *vector.Vector {
+	numbers, starts := p.out.MakeInts(p.size(), 0), p.peerStarts
+	for o, runs := range p.eachPeerRun {
+		for i, run := o.from, runs.current; i < o.to; i++ {
+			if int(starts[run+1]) == i {
+				run++
+			}
+			if numbers[i-p.from] = int64(int(starts[run]) - o.start + 1); dense {
+				numbers[i-p.from] = int64(run - runs.first + 1)
+			}
 		}
 	}
-	return out, nil
+	return &p.out
 }
 
-// byPeers gives each run of peers a fraction, from the rows before it and through it, its
-// number, and the rows in its partition.
-func byPeers(fraction func(before, through, run, rows int) (numerator, denominator int)) function {
-	return func(s *slice, out *vector.Vector) (*vector.Vector, error) {
-		out.Reset(vector.Ints)
-		for from, starts := range s.eachPeerRun {
-			for run := range len(starts) - 1 {
-				if s.interruptedAt(run) {
-					return nil, s.ctx.Err()
+// shares gives the fraction of the partition up to the end of each row's peers or, if not
+// cumulative, the fraction of the other rows that is before them.
+func shares(p *piece, cumulative bool) *vector.Vector {
+	p.out.Reset(vector.Ints)
+	for o, runs := range p.eachPeerRun {
+		for i, run := o.from, runs.current; i < o.to; run++ {
+			start, end := int(p.peerStarts[run]), int(p.peerStarts[run+1])
+			above, below := start-o.start, max(o.end-o.start-1, 1)
+			if cumulative {
+				above, below = end-o.start, o.end-o.start
+			}
+			share := types.NewDecimal(int64(above), 0).Quo(types.NewDecimal(int64(below), 0))
+			for ; i < min(end, o.to); i++ {
+				p.out.AppendDecimal(share)
+			}
+		}
+	}
+	return &p.out
+}
+
+func ntile(buckets argument) function {
+	return func(s *slice) (evaluator, error) {
+		counts := buckets.in(s)
+		return func(p *piece) (*vector.Vector, error) {
+			tiles := p.out.MakeInts(p.size(), 0)
+			for o := range p.eachPartition {
+				n, err := counts.count(o.start, 1)
+				if err != nil {
+					return nil, err
 				}
-				above, below := fraction(starts[run]-from, starts[run+1]-from, run, starts[len(starts)-1]-from)
-				if below == 1 {
-					for range starts[run+1] - starts[run] {
-						out.AppendInt(int64(above), 0)
+				size, larger := (o.end-o.start)/n, (o.end-o.start)%n // The first so many tiles have a row more.
+				tile := (o.from - o.start) / (size + 1)
+				if tile >= larger {
+					tile = (o.from - o.start - larger) / size
+				}
+				for i := o.from; i < o.to; {
+					tile++
+					for end := min(o.to, o.start+tile*size+min(tile, larger)); i < end; i++ {
+						tiles[i-p.from] = int64(tile)
 					}
-					continue
-				}
-				value := types.NewDecimal(int64(above), 0).Quo(types.NewDecimal(int64(below), 0))
-				for range starts[run+1] - starts[run] {
-					out.AppendDecimal(value)
 				}
 			}
-		}
-		return out, nil
+			return &p.out, nil
+		}, nil
 	}
-}
-
-func ntile(input int) function {
-	return func(s *slice, out *vector.Vector) (*vector.Vector, error) {
-		tiles := out.MakeInts(len(s.rows), 0)
-		for from, to := range s.eachPartition {
-			buckets, err := count(s.stored.Columns[input], int(s.rows[from]), 1)
-			if err != nil {
-				return nil, err
-			}
-			size, larger := (to-from)/buckets, (to-from)%buckets
-			for tile := 1; from < to; tile++ {
-				end := from + size
-				if tile <= larger {
-					end++
-				}
-				for ; from < end; from++ {
-					tiles[from] = int64(tile)
-				}
-			}
-		}
-		return out, nil
-	}
-}
-
-// count reads a row of a numeric argument as a whole number, which must be at least least.
-func count(v *vector.Vector, row, least int) (int, error) {
-	const huge = 1 << 40 // Beyond any partition, and safe to add to a position.
-	if v.IsNull(row) {
-		return 0, sqlerr.New(sqlerr.ArgumentOutOfRange, "an analytic function's count or offset is NULL")
-	}
-	n, fits := int64(0), v.Form == vector.Ints && v.Scale == 0
-	if fits {
-		n = v.Ints[row]
-	} else if n, fits = v.Decimal(row).Trunc(0).Int64(0); !fits {
-		n = huge * int64(v.Decimal(row).Sign())
-	}
-	if n < int64(least) {
-		return 0, sqlerr.New(sqlerr.ArgumentOutOfRange, "argument '%s' is out of range", v.Decimal(row))
-	}
-	return int(min(n, huge)), nil
 }

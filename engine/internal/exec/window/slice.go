@@ -1,142 +1,165 @@
 package window
 
 import (
-	"github.com/lakebook/lakebook/engine/internal/compute"
+	"cmp"
+	"slices"
+
+	"github.com/lakebook/lakebook/engine/internal/exec/agg"
+	"github.com/lakebook/lakebook/engine/internal/exec/sort"
 	"github.com/lakebook/lakebook/engine/internal/mem"
-	"github.com/lakebook/lakebook/engine/internal/parallel"
-	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 )
 
-// slice is some whole partitions, in order. Positions count from its start.
+// slice is some whole partitions, in order. Positions count from its start. Once started it is read-only.
 type slice struct {
 	*scan
-	rows []uint32 // In the stored batch.
+	sort.Order
+	evaluators []evaluator // For each output.
+	partitions []uint32    // The start of each, and the end.
+	peerStarts []uint32    // Likewise, of runs that tie in the order; empty unless asked for.
 
 	gathered   []vector.Vector
 	isGathered []bool
-	differs    []bool // From the row before.
-	partitions []int  // The start of each, and the end.
-	peerStarts []int  // Likewise, of runs that tie in the order; empty until asked for.
+	totals     [][]int64 // Memory for the functions, kept from slice to slice,
+	taken      int       // and how much of it they have taken.
+	err        error
 }
 
-func (s *slice) start(rows []uint32) error {
-	s.rows, s.peerStarts = rows, s.peerStarts[:0]
+func (s *scan) newSlice() *slice {
+	n := len(s.Inputs)
+	return &slice{scan: s, evaluators: make([]evaluator, len(s.outputs)), gathered: make([]vector.Vector, n), isGathered: make([]bool, n)}
+}
+
+func (s *slice) start(order sort.Order) (err error) {
+	s.Order, s.peerStarts, s.taken = order, s.peerStarts[:0], 0
 	clear(s.isGathered)
-	if len(rows) > parallel.StepRows { // Gathering may be cut short, so it cannot wait for a function to ask.
-		for input := range s.operands {
-			if s.column(input); s.ctx.Err() != nil {
-				return s.ctx.Err()
-			}
+	if s.partitions = s.boundaries(s.partitions, len(s.node.Partition)); s.node.Top > 0 {
+		s.peers()
+	}
+	for i, o := range s.outputs {
+		if o.prepare != nil && err == nil {
+			s.evaluators[i], err = o.prepare(s)
 		}
 	}
-	s.differs = mem.ZeroExtend(s.differs[:0], len(rows))
-	s.differs[0] = true
-	s.partitions = s.boundaries(s.partitions[:0], s.Order[:len(s.node.Partition)])
-	return nil
+	return cmp.Or(s.err, s.ctx.Err(), err)
 }
 
-// column returns an input in the slice's order.
+func (s *slice) rows() int { return len(s.Places) }
+
+// column returns an input in the slice's order. Only a function that is preparing may ask.
 func (s *slice) column(input int) *vector.Vector {
+	v := &s.gathered[input]
 	if !s.isGathered[input] {
-		s.gathered[input].Reset(vector.Ints)
-		for from, to := range parallel.Steps(s.ctx, 0, len(s.rows)) {
-			vector.AppendRows(&s.gathered[input], s.stored.Columns[input], s.rows[from:to])
-		}
 		s.isGathered[input] = true
+		s.err = cmp.Or(s.err, s.stored.Columns[input].GatherMany(s.ctx, v, s.Places, s.settings.WorkerCount()))
 	}
-	return &s.gathered[input]
+	return v
 }
 
-func (s *slice) peers() []int {
+// newTotals returns memory for a running total before each row, and after the last.
+func (s *slice) newTotals() []int64 {
+	s.taken++
+	s.totals = mem.ZeroExtend(s.totals, s.taken)
+	totals := &s.totals[s.taken-1]
+	*totals = mem.Resize(*totals, s.rows()+1)
+	(*totals)[0] = 0
+	return *totals
+}
+
+// peers returns where runs of peers start. Only a function that is preparing may ask first.
+func (s *slice) peers() []uint32 {
 	if len(s.peerStarts) == 0 {
-		s.peerStarts = s.boundaries(s.peerStarts, s.node.Order)
+		s.peerStarts = s.boundaries(s.peerStarts, len(s.Window.Order))
 	}
 	return s.peerStarts
 }
 
-// boundaries adds the changes in some keys to those known, and lists them all.
-func (s *slice) boundaries(starts []int, keys []plan.SortKey) []int {
-	differs := s.differs
-	for _, key := range keys {
-		v := s.column(s.Inputs.Place(key.Expr))
-		if v.Form == vector.Ints && !compute.AnyNull(v) {
-			for i := 1; i < len(differs); i++ {
-				differs[i] = mem.Bit(differs[i])|mem.Bit(v.Ints[i] != v.Ints[i-1]) != 0
-			}
-			continue
-		}
-		for from, to := range parallel.Steps(s.ctx, 1, len(differs)) {
-			for i := from; i < to; i++ {
-				differs[i] = differs[i] || vector.Compare(v, i, v, i-1) != 0
-			}
-		}
+// boundaries lists the positions at which any of the first so many keys changes, and the end.
+func (s *slice) boundaries(starts []uint32, keys int) []uint32 {
+	n := 1
+	for _, shared := range s.Shared[1:] {
+		n += mem.Bit(int(shared) < keys)
 	}
-	starts = mem.Resize(starts, len(differs)+1)
-	n := 0
-	for i, isStart := range differs {
-		starts[n] = i
-		n += mem.Bit(isStart)
+	starts, n = mem.Resize(starts, n+1), 1
+	for i, shared := range s.Shared[1:] {
+		starts[n] = uint32(i + 1)
+		n += mem.Bit(int(shared) < keys)
 	}
-	return append(starts[:n], len(differs))
+	starts[0], starts[n] = 0, uint32(s.rows())
+	return starts
 }
 
-// interruptedAt lets a loop ask at every turn, and looks once in a step.
-func (s *slice) interruptedAt(turn int) bool {
-	return turn%parallel.StepRows == parallel.StepRows-1 && s.ctx.Err() != nil
+// runAt returns which of some runs holds a position, given their starts.
+func runAt(starts []uint32, position int) int {
+	run, found := slices.BinarySearch(starts, uint32(position))
+	return run - mem.Bit(!found)
 }
 
-// inSteps makes a value for each of n rows, a step at a time.
-func (s *slice) inSteps(n int, out *vector.Vector, step func(from, to int, out *vector.Vector) (*vector.Vector, error)) (*vector.Vector, error) {
-	if n <= parallel.StepRows {
-		return step(0, n, out)
-	}
-	out.Reset(vector.Ints)
-	var scratch vector.Vector
-	for from, to := range parallel.Steps(s.ctx, 0, n) {
-		values, err := step(from, to, &scratch)
-		if err != nil {
-			return nil, err
-		}
-		out.Append(values)
-	}
-	return out, s.ctx.Err()
+// piece is positions [from, to) of a slice, with the working memory of one function.
+type piece struct {
+	*slice
+	from, to int
+
+	frames        frames
+	measured      []agg.Measured
+	counts        []int
+	picks         []uint32
+	out, fallback vector.Vector
 }
 
-// eachPartition yields where each partition starts and ends.
-func (s *slice) eachPartition(yield func(from, to int) bool) {
-	for p := 1; p < len(s.partitions) && yield(s.partitions[p-1], s.partitions[p]); p++ {
-	}
-}
+func (p *piece) size() int { return p.to - p.from }
 
-// eachPeerRun yields each partition's start, and the starts and the end of its runs of peers.
-func (s *slice) eachPeerRun(yield func(from int, starts []int) bool) {
-	peers := s.peers()
-	for from, to := range s.eachPartition {
-		last := 0
-		for peers[last] < to {
-			last++
-		}
-		if !yield(from, peers[:last+1]) {
+// overlap is a partition, and the part of it that is in a piece.
+type overlap struct{ number, start, end, from, to int }
+
+func (p *piece) eachPartition(yield func(overlap) bool) {
+	for n := runAt(p.partitions, p.from); int(p.partitions[n]) < p.to; n++ {
+		start, end := int(p.partitions[n]), int(p.partitions[n+1])
+		if !yield(overlap{n, start, end, max(start, p.from), min(end, p.to)}) {
 			return
 		}
-		peers = peers[last:]
 	}
 }
 
-// needed lists the positions to output: all, or those that rank high enough.
-func (s *slice) needed(positions []uint32) []uint32 {
-	top := int(s.node.Top)
-	for from, to := range s.eachPartition {
-		end := to
-		if top > 0 && from+top < to {
-			s.peers()
-			for end = from + top; end < to && !s.differs[end]; end++ {
-			}
+// eachPeerRun yields each partition with the numbers of its runs of peers: the first, the first in
+// the piece, and the one after the last.
+func (p *piece) eachPeerRun(yield func(overlap, peerRuns) bool) {
+	starts, runs := p.peerStarts, peerRuns{}
+	for o := range p.eachPartition {
+		if runs.first, runs.current = runs.end, runs.end; o.from == p.from {
+			runs.first, runs.current = runAt(starts, o.start), runAt(starts, o.from)
 		}
-		for i := from; i < end; i++ {
-			positions = append(positions, uint32(i))
+		if runs.end = runs.current; o.to < o.end {
+			runs.end = runAt(starts, o.end)
+		}
+		for int(starts[runs.end]) < o.end {
+			runs.end++
+		}
+		if !yield(o, runs) {
+			return
 		}
 	}
-	return positions
+}
+
+type peerRuns struct{ first, current, end int }
+
+// needed lists the rows of the piece to output: all, or those that rank high enough.
+func (p *piece) needed(rows []uint32) []uint32 {
+	add := func(from, to int) {
+		for i := from; i < to; i++ {
+			rows = append(rows, uint32(i-p.from))
+		}
+	}
+	if p.node.Top == 0 {
+		add(p.from, p.to)
+		return rows
+	}
+	for o, runs := range p.eachPeerRun {
+		run := runs.current
+		for run < runs.end && int(p.peerStarts[run]) < o.to && int64(p.peerStarts[run])-int64(o.start) < p.node.Top {
+			run++
+		}
+		add(o.from, min(o.to, int(p.peerStarts[run])))
+	}
+	return rows
 }
