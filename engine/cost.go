@@ -25,6 +25,12 @@ func (c *cost) watch(scan *source.Counters) *source.Counters {
 	return scan
 }
 
+func (c *cost) forgetScans() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.scans = nil
+}
+
 func (c *cost) watched() []*source.Counters {
 	c.mu.Lock()
 	defer c.mu.Unlock()

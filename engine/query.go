@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/lakebook/lakebook/engine/internal/bind"
 	"github.com/lakebook/lakebook/engine/internal/exec"
@@ -60,7 +61,16 @@ func (st *statement) optimizeAndRun(query *plan.Query, timed bool, emit func(*ve
 	if st.result.Columns != nil {
 		options.RowsWanted = st.session.RowsWanted
 	}
-	err := exec.Run(st.ctx, query, options, emit)
+	confirm := sync.OnceValue(st.Catalog.Presumption.Confirm)
+	err := exec.Run(st.ctx, query, options, func(rows *vector.Batch) error {
+		if err := confirm(); err != nil {
+			return err
+		}
+		return emit(rows)
+	})
+	if err == nil {
+		err = confirm()
+	}
 	if errors.Is(err, exec.ErrStop) {
 		return nil
 	}

@@ -102,11 +102,11 @@ func TestEachQuerySeesTheFilesAsTheyAre(t *testing.T) {
 }
 
 func TestFileReplacedBetweenReads(t *testing.T) {
-	r := newRig(t, engine.Settings{}, false)
+	r := newRig(t, engine.Settings{NoFastPaths: true}, false) // So that no read comes before the listing.
 	r.server.Put(fixtureBucket, "t/x.csv", bytes.Repeat([]byte("1\n"), 600_000))
 	r.external("t", "s3://lake/t/", "csv")
 	r.server.Intercept(func(w http.ResponseWriter, request *http.Request, next http.Handler) {
-		if request.Header.Get("Range") != "" {
+		if request.Header.Get("If-Match") != "" {
 			r.server.Put(fixtureBucket, "t/x.csv", bytes.Repeat([]byte("2\n"), 600_000))
 		}
 		next.ServeHTTP(w, request)

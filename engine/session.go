@@ -88,7 +88,7 @@ func (s *Session) Execute(ctx context.Context, sql string, rows RowFunc) (*Resul
 			return err
 		}
 		st.text, st.receive = sql, rows
-		return st.execute(parsed)
+		return st.presuming(parsed)
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lakebook/lakebook/engine/internal/catalog"
 	"github.com/lakebook/lakebook/engine/internal/dbms"
+	"github.com/lakebook/lakebook/engine/internal/lake"
 	"github.com/lakebook/lakebook/engine/internal/objstore"
 	"github.com/lakebook/lakebook/engine/internal/source"
 	"github.com/lakebook/lakebook/engine/internal/syntax"
@@ -86,6 +87,30 @@ func (st *statement) define(work func() error) error {
 		return err
 	}
 	return tx.Commit(st.ctx)
+}
+
+// presuming executes a statement. If all that it does follows from the rows of one plan, that starts
+// on the files that remote tables had last time, and is run again if they prove to have changed.
+func (st *statement) presuming(parsed syntax.Statement) (err error) {
+	followsPlan := false
+	switch s := parsed.(type) {
+	case *syntax.Query, *syntax.Insert, *syntax.Merge:
+		followsPlan = true
+	case *syntax.CreateTable:
+		followsPlan = s.As != nil
+	}
+	if !followsPlan || st.Settings.NoCache || st.Settings.NoFastPaths || st.session.accelerator != nil {
+		return st.execute(parsed)
+	}
+	ctx := st.ctx
+	st.Catalog.Presumption, st.ctx = lake.Presume(ctx)
+	err = st.guarded(func(*statement) error { return st.execute(parsed) })
+	if st.ctx = ctx; st.Catalog.Presumption.End() {
+		return err
+	}
+	st.Catalog.Presumption = nil
+	st.cost.forgetScans()
+	return st.execute(parsed)
 }
 
 func (st *statement) execute(parsed syntax.Statement) error {

@@ -49,6 +49,8 @@ type View struct {
 type Catalog struct {
 	Tx   *store.Tx
 	Lake *lake.Lake
+	// Presumption, if set, is given to the tables that are opened.
+	Presumption *lake.Presumption
 
 	opened map[opening]*lake.Table
 }

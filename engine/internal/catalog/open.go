@@ -88,7 +88,7 @@ func (c *Catalog) OpenFiles(ctx context.Context, t *Table, part Part) (*lake.Tab
 	if c.opened == nil {
 		c.opened = map[opening]*lake.Table{}
 	}
-	c.opened[key] = files
+	c.opened[key], files.Presumption = files, c.Presumption
 	return files, nil
 }
 

@@ -92,7 +92,8 @@ type definer struct {
 	def        *Definition
 	credential objstore.Credential
 	first      File
-	pathTypes  []format.Column // The path columns, with the types that the options give.
+	following  []objstore.Object // Some that come after it, if it is remote.
+	pathTypes  []format.Column   // The path columns, with the types that the options give.
 	listed     *folders
 }
 
@@ -114,7 +115,7 @@ func (d *definer) findFirstFile(ctx context.Context) error {
 	return inParallel(ctx, len(places), func(ctx context.Context, i int) error {
 		p, most := &places[i], headFiles
 		if p.Store.Remote() {
-			most = rememberedFiles
+			most = definedFiles
 		}
 		objects, err := p.first(ctx, most)
 		switch {
@@ -124,7 +125,12 @@ func (d *definer) findFirstFile(ctx context.Context) error {
 			return p.isEmpty()
 		case i == 0:
 			d.first = File{Store: p.Store, Object: objects[0], Partition: p.folderOf(objects[0].Key)}
-			d.lake.remember(p, objects)
+			if p.Store.Remote() {
+				d.following = objects[1:]
+			}
+			if d.lake.remember(p, true, objects[:min(len(objects), headFiles)]); len(objects) < most {
+				d.lake.remember(p, false, objects)
+			}
 		}
 		return nil
 	})
@@ -161,7 +167,7 @@ func (d *definer) settleColumns(ctx context.Context) error {
 			known = append(known, column.Name)
 		}
 	}
-	if err := table.eachSchema(ctx, []File{d.first}, strike); err != nil || len(missing) == 0 || table.kind.Text {
+	if err := d.openFirst(ctx, table, strike); err != nil || len(missing) == 0 || table.kind.Text {
 		return err
 	}
 	notInFirst := missing[0].Name
@@ -181,21 +187,21 @@ func (d *definer) settleColumns(ctx context.Context) error {
 
 func (d *definer) inferColumns(ctx context.Context) (err error) {
 	d.def.Inferred = true
-	files := []File{d.first}
-	if strings.EqualFold(d.def.Format.Text("schema", ""), "all") {
-		if files, err = d.allFiles(ctx); err != nil {
-			return err
-		}
-	}
 	var columns []format.Column
 	var detected format.Options
 	table := d.lake.Open(d.def, d.credential)
-	err = table.eachSchema(ctx, files, func(schema *format.Schema) {
+	merge := func(schema *format.Schema) {
 		if columns == nil {
 			detected, d.def.warnings = schema.Detected, append(d.def.warnings, schema.Notes...)
 		}
 		columns = mergeColumns(columns, schema.Columns)
-	})
+	}
+	var files []File
+	if !strings.EqualFold(d.def.Format.Text("schema", ""), "all") {
+		err = d.openFirst(ctx, table, merge)
+	} else if files, err = d.allFiles(ctx); err == nil {
+		err = table.eachSchema(ctx, files, merge)
+	}
 	if err != nil {
 		return err
 	}

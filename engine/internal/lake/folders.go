@@ -63,12 +63,17 @@ func (f *folders) all(ctx context.Context) ([]File, error) {
 	if err != nil {
 		return nil, err
 	}
+	return f.complete(found), nil
+}
+
+// complete takes all the files of each place.
+func (f *folders) complete(found [][]File) []File {
 	if n := len(f.head); n > 0 { // The statement has seen these already, and may have read them.
 		found[0] = slices.DeleteFunc(found[0], func(file File) bool { return file.Key <= f.head[n-1].Key })
 		found[0] = slices.Concat(f.head, found[0])
 	}
 	f.everything, f.isListed = f.withoutRepeats(append(found[0], slices.Concat(found[1:]...)...)), true
-	return f.everything, nil
+	return f.everything
 }
 
 // withoutRepeats keeps one of a file that several URIs match.

@@ -3,94 +3,64 @@ package lake
 import (
 	"context"
 	"slices"
-	"sync"
 
+	"github.com/lakebook/lakebook/engine/internal/format"
 	"github.com/lakebook/lakebook/engine/internal/objstore"
 	"github.com/lakebook/lakebook/engine/internal/source"
 )
 
 const (
-	headFiles        = 4  // What is listed for a statement that will probably stop early.
-	rememberedFiles  = 32 // What is listed when a remote table is defined.
-	rememberedTables = 64
+	headFiles    = 4  // What is listed for a statement that will probably stop early.
+	definedFiles = 32 // What is listed, and opened if it is large, when a remote table is defined.
 )
 
 // list asks the inventory for files, and shortens the wait for a listing of folders: by listing
-// only its head, or by fetching footers meanwhile. The caller holds t.mu.
-func (t *Table) list(ctx context.Context, filter source.Filter) (listing Listing, err error) {
+// only its head, or by presuming that it is as it was. The caller holds t.mu.
+func (t *Table) list(ctx context.Context, filter source.Filter) (Listing, error) {
 	f, ok := t.inventory.(*folders)
-	if !ok || f.isListed || len(f.places) > 1 {
+	if !ok || f.isListed || len(f.places) > 1 || f.prunesListing(filter) && f.head == nil {
+		defer t.askAhead(ctx)()
 		return t.inventory.Files(ctx, filter)
 	}
-	if !filter.FirstRows || f.prunesListing(filter) {
-		if f.head != nil { // Whatever is listed now must start with it.
-			filter = source.Filter{}
-		}
-		if f.paths == nil {
-			defer t.openRemembered(ctx, &f.places[0], &err)()
-		}
-		return f.Files(ctx, filter)
+	// Whatever is listed after a head must start with it, and so is not pruned.
+	p, isHead := &f.places[0], filter.FirstRows && !f.prunesListing(filter)
+	if isHead && f.head != nil {
+		return Listing{Files: f.head, IsHead: true}, nil
 	}
-	if f.head == nil {
-		objects, err := f.places[0].first(ctx, headFiles)
-		if err == nil {
-			f.head, err = f.appendFiles(nil, &f.places[0], objects)
-		}
-		if err != nil {
-			return Listing{}, err
-		}
-		if len(objects) == 1 && objects[0].Key == f.places[0].Key { // The URI names it outright.
-			f.everything, f.isListed = f.head, true
-		}
-	}
-	return Listing{Files: f.head, IsHead: !f.isListed}, nil
-}
-
-// remember keeps the large remote files that defining a table came across.
-func (l *Lake) remember(p *place, objects []objstore.Object) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.remembered == nil || len(l.remembered) >= rememberedTables {
-		l.remembered = map[string][]objstore.Object{}
-	}
-	if p.Store.Remote() {
-		l.remembered[p.id()] = slices.DeleteFunc(objects, func(o objstore.Object) bool { return o.Size <= wholeFileBytes })
-	}
-}
-
-func (l *Lake) recall(p *place) []objstore.Object {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	defer delete(l.remembered, p.id())
-	return l.remembered[p.id()]
-}
-
-// openRemembered starts to cache the footers of the files that a table had when it was defined,
-// which saves its first query a round trip. The listing alone decides what is read, so a file that
-// has changed or gone since is of no account. Wait gives up at once if *failure is set.
-func (t *Table) openRemembered(ctx context.Context, p *place, failure *error) (wait func()) {
-	objects := t.lake.recall(p)
-	if len(objects) == 0 || t.kind.Text {
-		return func() {}
-	}
-	reader, err := t.newDescriber()
+	objects, isPresumed, err := t.objects(ctx, p, isHead)
 	if err != nil {
-		return func() {}
+		return Listing{}, err
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	var opening sync.WaitGroup
-	opening.Go(func() {
-		_ = inParallel(ctx, len(objects), func(ctx context.Context, i int) error {
-			file := &File{Store: p.Store, Object: objects[i]}
-			_, _ = t.describe(ctx, reader, file, directInput{ctx, file}, true)
-			return nil
-		})
-	})
-	return func() {
-		if *failure != nil {
-			cancel()
+	files, err := f.appendFiles(nil, p, objects)
+	if err != nil {
+		return Listing{}, err
+	}
+	if isPresumed {
+		for i := range files {
+			files[i].isProbed = false
 		}
-		opening.Wait()
-		cancel()
 	}
+	if isHead && !p.isNamed(objects) {
+		f.head = files
+		return Listing{Files: files, IsHead: true}, nil
+	}
+	return Listing{Files: f.complete([][]File{files})}, nil
+}
+
+// openFirst opens the first file and, in the same round trip, the large ones after it. The table's
+// first query can then fetch their columns while it lists. Only the first is of any account here.
+func (d *definer) openFirst(ctx context.Context, table *Table, visit func(*format.Schema)) error {
+	others := slices.DeleteFunc(slices.Clone(d.following), func(o objstore.Object) bool { return o.Size <= wholeFileBytes })
+	reader, err := table.newDescriber()
+	if err != nil || table.kind.Text {
+		others = nil
+	}
+	return inParallel(ctx, 1+len(others), func(ctx context.Context, i int) error {
+		if i == 0 {
+			return table.eachSchema(ctx, []File{d.first}, visit)
+		}
+		file := &File{Store: d.first.Store, Object: others[i-1]}
+		_, _ = table.describe(ctx, reader, file, directInput{ctx, file}, true)
+		return nil
+	})
 }

@@ -9,7 +9,8 @@
 //   - serves each column from a constant, from the Lake Cache or from the format's decoder,
 //     matched by name and converted to the table's type.
 //
-// Whatever outlives a statement is keyed by the object's version.
+// Whatever outlives a statement is keyed by the object's version. A Presumption lets the scan start
+// before the listing is in, and never lets it count unless the listing agrees.
 package lake
 
 import (
@@ -32,10 +33,10 @@ type Lake struct {
 	iceberg *iceberg.Reader
 	now     func() time.Time
 
-	mu         sync.Mutex
-	remembered map[string][]objstore.Object // By location, until they are recalled.
-	witnesses  sync.Map                     // By table, the objectName of a file that it had.
-	scans      map[string]int               // By table.
+	mu        sync.Mutex
+	listings  map[listingName][]objstore.Object // The latest of remote tables.
+	witnesses sync.Map                          // By table, the objectName of a file that it had.
+	scans     map[string]int                    // By table.
 }
 
 // New returns a lake with an empty cache in memory.
@@ -50,6 +51,9 @@ func (l *Lake) Cache() *cache.Cache { return l.cache }
 
 // Forget empties what the lake keeps in memory.
 func (l *Lake) Forget() {
+	l.mu.Lock()
+	l.listings = nil
+	l.mu.Unlock()
 	l.cache.Clear()
 	l.iceberg.Forget()
 }

@@ -24,8 +24,8 @@ type access struct {
 }
 
 // askAhead starts to ask for a file that the table had before, so that the answer comes with the
-// listing. The returned function takes that listing, and waits. The caller holds t.mu.
-func (t *Table) askAhead(ctx context.Context) (finish func(listed []File)) {
+// listing. The returned function waits for it. The caller holds t.mu.
+func (t *Table) askAhead(ctx context.Context) (wait func()) {
 	var asking sync.WaitGroup
 	if witness, ok := t.witness(); ok && len(t.listed) == 0 {
 		t.access.asking.Lock()
@@ -34,15 +34,17 @@ func (t *Table) askAhead(ctx context.Context) (finish func(listed []File)) {
 			_ = t.ask(ctx, &witness) // It may be gone, or of no use to this statement.
 		})
 	}
-	return func(listed []File) {
-		asking.Wait()
-		for i := range listed {
-			if listed[i].isProbed {
-				t.access.allowedIn.Store(listed[i].Store.ID(), true)
-			}
+	return asking.Wait
+}
+
+// noteListed learns what a listing shows.
+func (t *Table) noteListed(listed []File) {
+	for i := range listed {
+		if listed[i].isProbed {
+			t.access.allowedIn.Store(listed[i].Store.ID(), true)
 		}
-		t.chooseWitness(listed)
 	}
+	t.chooseWitness(listed)
 }
 
 func (t *Table) chooseWitness(files []File) {

@@ -47,7 +47,10 @@ func locate(client *objstore.Client, uris string, options format.Options, creden
 	return places, err
 }
 
-func (p *place) id() string { return p.Store.ID() + " " + p.Key }
+// isNamed reports whether some of the place's files are the one that its URI names outright.
+func (p *place) isNamed(objects []objstore.Object) bool {
+	return len(objects) == 1 && objects[0].Key == p.Key
+}
 
 func (p *place) selects(object objstore.Object) bool {
 	return p.Selects(object) && (p.pattern == nil || p.pattern.MatchString(object.Key))

@@ -24,6 +24,8 @@ type Table struct {
 	// OnReject, if set before a scan, is told of each bad row, one call at a time.
 	OnReject func(format.Rejection)
 	Loading  bool // As in format.Config.
+	// Presumption, if set before any listing, is that of the statement's attempt.
+	Presumption *Presumption
 
 	lake        *Lake
 	def         *Definition
@@ -38,6 +40,7 @@ type Table struct {
 	err       error // Why the table cannot be read.
 	access    access
 	binding   atomic.Pointer[binding]
+	checked   sync.Map // By listingName, the fresh listings that presumed ones were checked against.
 
 	mu        sync.Mutex
 	inventory Inventory
@@ -142,9 +145,8 @@ func (t *Table) Files(ctx context.Context, filter source.Filter) (Listing, error
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	checked := t.askAhead(ctx)
 	listing, err := t.list(ctx, filter)
-	checked(listing.Files)
+	t.noteListed(listing.Files)
 	all := listing.Files
 	if err != nil || len(all) == 0 {
 		return listing, err

@@ -33,6 +33,11 @@ type Object struct {
 	Modified time.Time
 }
 
+// IsSame reports whether two are one version of one object.
+func (o Object) IsSame(other Object) bool {
+	return o.Key == other.Key && o.Version == other.Version && o.Size == other.Size
+}
+
 // Listing says what to list.
 type Listing struct {
 	Prefix     string // What the keys start with. It need not end at a slash.
