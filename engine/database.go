@@ -100,12 +100,16 @@ func orDefaultLimit(bytes int64) int64 {
 	if bytes > 0 {
 		return bytes
 	}
-	available, err := memlimit.FromSystem()
+	return safeShare(memlimit.FromSystem, memlimit.FromCgroup)
+}
+
+func safeShare(machine, container memlimit.Provider) int64 {
+	available, err := machine()
 	if err != nil {
 		available = 4 << 30
 	}
-	if container, err := memlimit.FromCgroup(); err == nil {
-		available = min(available, container)
+	if allowed, err := container(); err == nil {
+		available = min(available, allowed)
 	}
 	return int64(available / 2)
 }

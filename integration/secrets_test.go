@@ -4,6 +4,7 @@ package integration
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"net/http"
@@ -16,6 +17,9 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
+
+	"github.com/lakebook/lakebook/magics"
+	"github.com/lakebook/lakebook/notebook/ipynb"
 )
 
 func (u *user) presign(store minio, path string) (address, signature string) {
@@ -27,6 +31,25 @@ func (u *user) presign(store minio, path string) (address, signature string) {
 	parsed, err := url.Parse(address)
 	u.must(err)
 	return address, parsed.Query().Get("X-Amz-Signature")
+}
+
+// outputsOfRun returns what a run prints and what it saves. The notebook stays outside the user's
+// home, since its cells hold what was typed.
+func (u *user) outputsOfRun(book *ipynb.Notebook) string {
+	data, err := book.Encode()
+	u.must(err)
+	path := filepath.Join(u.TempDir(), "book.ipynb")
+	u.must(os.WriteFile(path, data, 0o600))
+	printed, err := u.command(lakebook, "run", path, "-o", path).CombinedOutput()
+	u.must(err)
+	data, err = os.ReadFile(path)
+	u.must(err)
+	var saved struct{ Cells []struct{ Outputs json.RawMessage } }
+	u.must(json.Unmarshal(data, &saved))
+	for _, cell := range saved.Cells {
+		printed = append(printed, cell.Outputs...)
+	}
+	return string(printed)
 }
 
 func TestKeysAndSignaturesReachNoOutputOrFile(t *testing.T) {
@@ -70,6 +93,14 @@ EXEC DBMS_CLOUD.COPY_DATA('loaded_{t}', '{c}', '{uri}', format => '{"type":"csv"
 	for _, want := range []string{"41,t/x.csv", "ORA-20404", "ORA-20401", "ORA-12541"} {
 		u.contains(string(output), want)
 	}
+
+	book := ipynb.New()
+	for i, cell := range magics.Split(strings.Join(script, "\n")) {
+		book.InsertCode(i, cell.Text, "raises-exception")
+	}
+	outputs := u.outputsOfRun(book)
+	u.contains(outputs, "ORA-20401")
+	output = append(output, outputs...)
 
 	search := func(place string, text []byte) {
 		for line := range bytes.Lines(text) {

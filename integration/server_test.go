@@ -21,7 +21,7 @@ import (
 	"github.com/lakebook/lakebook/kernel/wire"
 )
 
-var loadSeconds = flag.Int("load-seconds", 3, "how long each of the 50 kernels is sent 10 cells a second")
+var loadSeconds = flag.Int("load-seconds", 60, "how long each of the 50 kernels is sent 10 cells a second")
 
 // notebookServer is the address of a running "lakebook serve" whose token is "t".
 type notebookServer string

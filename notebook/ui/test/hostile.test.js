@@ -2,6 +2,7 @@
 // is switched off here, so that these tests show that nothing depends on it.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
@@ -16,6 +17,8 @@ const markup = `${attack}<script>window.pwned=1</script><style>body{display:none
 const svg = '<svg xmlns="http://www.w3.org/2000/svg" onload="window.pwned=1"><script>window.pwned=1</script></svg>';
 const name = `${attack}.ipynb`;
 
+mkdirSync(join(site.dir, 'lake'));
+writeFileSync(join(site.dir, 'lake', `${attack}.csv`), 'a,b\n1,2\n');
 site.write(name,
   { cell_type: 'markdown', source: `# Heading \\${attack}\n\n${markup}\n\n[x](javascript:window.pwned=1)` },
   {
@@ -24,6 +27,7 @@ site.write(name,
       .map((data) => ({ output_type: 'display_data', data, metadata: {} })),
   },
   `CREATE TABLE "${attack}" AS SELECT '${attack}' AS "${attack}", 1 AS n FROM dual;\nSELECT * FROM "${attack}";\n%plot bar SELECT * FROM "${attack}"`,
+  `%ls lake/\n%create_external keys lake/\nSELECT file$name FROM keys;\n%explain --analyze SELECT * FROM "${attack}" WHERE "${attack}" > '">${attack}'`,
   { source: `SELECT "${attack}" FROM dual`, metadata: { tags: ['raises-exception'] } });
 
 /** @param {import('playwright-core').Page} page */
@@ -31,6 +35,7 @@ async function assertHarmless(page) {
   await page.locator('.output.failed', { hasText: attack }).waitFor();
   assert.equal(await page.locator('.lakebook-result td').first().textContent(), attack);
   assert.ok((await page.locator('.lakebook-result th').first().textContent())?.startsWith(attack));
+  await page.locator('.lakebook-result td', { hasText: `${attack}.csv` }).nth(1).waitFor(); // Listed, and as FILE$NAME.
   assert.equal(await page.locator('body :is(script, style, iframe, form, [onerror], [onload], [href^=javascript])').count(), 0);
   assert.equal(await page.evaluate(() => 'pwned' in window), false);
 }
@@ -40,9 +45,10 @@ test('in the UI, where opening a notebook runs nothing', async () => {
   await page.goto(notebookURL(site.url, name));
   await kernelIs(page, 'idle');
   await page.getByRole('link', { name }).waitFor();
-  assert.deepEqual(await page.locator('.count').allTextContents(), ['', '', '']);
+  assert.deepEqual(await page.locator('.count').allTextContents(), ['', '', '', '']);
   await page.getByRole('button', { name: 'Run this cell' }).nth(1).click(); // It would fail if anything covered the page.
   await page.getByRole('button', { name: 'Run this cell' }).nth(2).click();
+  await page.getByRole('button', { name: 'Run this cell' }).nth(3).click();
   await page.getByRole('tab', { name: 'Tables' }).click();
   await page.locator('summary.row', { hasText: attack }).click();
   await assertHarmless(page);

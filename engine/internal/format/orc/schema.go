@@ -61,7 +61,11 @@ func (s *shared) readSchema(described [][]byte) int {
 
 func (s *shared) readField(described [][]byte, id, depth int) *field {
 	f := &field{id: id, end: id + 1}
-	if id >= len(described) || depth > maxNesting {
+	if depth > maxNesting {
+		s.fail(fmt.Errorf("its schema is nested more than %d deep", maxNesting))
+		return f
+	}
+	if id >= len(described) {
 		s.fail(errBadMetadata)
 		return f
 	}

@@ -17,6 +17,8 @@ const (
 	maxStripeRows    = 1 << 32
 )
 
+var errHugeMetadata = fmt.Errorf("its metadata is over the limit of %d MB", maxMetadataBytes>>20)
+
 var errNotORC = errors.New("it is not an ORC file, or its end is missing")
 
 // file is what a file's tail and its stripes' footers say.
@@ -96,8 +98,10 @@ func readTail(s *shared) (*file, error) {
 }
 
 func (s *shared) readMessage(r format.Range) message {
-	if r.Offset < 0 || r.End() > s.in.Size() || r.Length > maxMetadataBytes {
+	if r.Offset < 0 || r.End() > s.in.Size() {
 		s.fail(errBadMetadata)
+	} else if r.Length > maxMetadataBytes {
+		s.fail(errHugeMetadata)
 	}
 	if s.err != nil {
 		return nil
@@ -105,7 +109,7 @@ func (s *shared) readMessage(r format.Range) message {
 	var whole stream
 	whole.start(s, r)
 	if whole.fill(maxMetadataBytes + 1); len(whole.unread) > maxMetadataBytes {
-		s.fail(fmt.Errorf("its metadata is over the limit of %d MB", maxMetadataBytes>>20))
+		s.fail(errHugeMetadata)
 	}
 	defer func() { _ = s.memory.Resize(0) }() // Shrinking cannot fail.
 	return s.parse(whole.unread)
