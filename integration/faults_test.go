@@ -125,7 +125,6 @@ func TestExpiredKeysAreNamedAndRenewedOnesAreFound(t *testing.T) {
 
 func TestObjectChangedInMidQueryFailsIt(t *testing.T) {
 	l := newFaultyLake(t)
-	l.rows("%cache off") // With it on, the file may be read whole before its listing is in.
 	const path = "/lake/lines/0.csv"
 	for _, c := range []struct{ method, body, sumAfter string }{
 		{http.MethodPut, "7\n", "[[3000007]]"},

@@ -4,41 +4,47 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"io"
 
 	"github.com/anchore/go-lzo"
 	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
+	"github.com/klauspost/compress/s2"
+	libraryzstd "github.com/klauspost/compress/zstd"
 	"github.com/pierrec/lz4/v4"
+
+	"github.com/lakebook/lakebook/engine/internal/codec/zstd"
 )
 
 // ErrTooLong reports a block that holds more than its buffer does.
-var ErrTooLong = errors.New("the block is longer than expected")
+var ErrTooLong = zstd.ErrTooLong
 
 // Decompressor expands blocks, keeping its tables from one to the next. The zero value is
 // ready. It serves one goroutine at a time.
 type Decompressor struct {
-	zstd  *zstd.Decoder
-	gzip  *gzip.Reader
-	flate io.ReadCloser
-	input bytes.Reader
+	whole   Expansion
+	scratch *zstd.Scratch
+	zstd    *libraryzstd.Decoder
+	gzip    *gzip.Reader
+	flate   io.ReadCloser
+	input   bytes.Reader
 }
 
 // Block expands src into dst and returns the part of dst that it filled.
 func (d *Decompressor) Block(kind Kind, dst, src []byte) ([]byte, error) {
-	n, err := d.expand(kind, dst, src)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", kind, err)
-	}
-	return dst[:n], nil
+	d.whole.Start(d, kind, dst, src)
+	return d.whole.Through(len(dst))
 }
 
+// expand does a block at one go, by a library.
 func (d *Decompressor) expand(kind Kind, dst, src []byte) (int, error) {
 	switch kind {
 	case Snappy:
-		return expandSnappy(dst, src)
+		size, _, err := snappySize(src, len(dst))
+		if err == nil {
+			_, err = s2.Decode(dst, src)
+		}
+		return size, err
 	case Zstd:
 		return d.expandZstd(dst, src)
 	case LZ4Hadoop:
@@ -79,14 +85,14 @@ func (d *Decompressor) expand(kind Kind, dst, src []byte) (int, error) {
 
 func (d *Decompressor) expandZstd(dst, src []byte) (n int, err error) {
 	if d.zstd == nil {
-		d.zstd, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecodeAllCapLimit(true))
+		d.zstd, err = libraryzstd.NewReader(nil, libraryzstd.WithDecoderConcurrency(1), libraryzstd.WithDecodeAllCapLimit(true))
 		if err != nil {
 			return 0, err
 		}
 	}
 	// Spare capacity lets the decoder copy in whole words to the very end.
 	out, err := d.zstd.DecodeAll(src, dst[:0])
-	if len(out) > len(dst) || errors.Is(err, zstd.ErrDecoderSizeExceeded) {
+	if len(out) > len(dst) || errors.Is(err, libraryzstd.ErrDecoderSizeExceeded) {
 		return 0, ErrTooLong
 	}
 	return len(out), err

@@ -110,8 +110,13 @@ func FuzzSnappy(f *testing.F) {
 		}
 		want, wantErr := snappy.DecodeStrict(nil, src)
 		dst := make([]byte, size+100)
-		n, err := expandSnappy(dst[:size], src)
-		if wantErr == nil && (err != nil || !bytes.Equal(dst[:n], want)) || !bytes.Equal(dst[size:], make([]byte, 100)) {
+		var e Expansion
+		e.Start(new(Decompressor), Snappy, dst[:size], src)
+		got, err := e.Through(size / 3)
+		if err == nil {
+			got, err = e.Through(size)
+		}
+		if wantErr == nil && (err != nil || !bytes.Equal(got, want)) || !bytes.Equal(dst[size:], make([]byte, 100)) {
 			t.Fatalf("the decoders disagree: %v", err)
 		}
 		if _, lenientErr := snappy.Decode(nil, src); lenientErr != nil && err == nil {

@@ -22,41 +22,45 @@ func Stored(kind Kind, src []byte) ([]byte, bool) {
 	return src[min(at+header, len(src)):], distance < 0 && uint64(length) == size && at+header+length == len(src)
 }
 
-func expandSnappy(dst, src []byte) (int, error) {
-	size, read := binary.Uvarint(src)
+// snappySize returns how long a block says that it is, and where its elements start.
+func snappySize(src []byte, room int) (size, start int, err error) {
+	stated, start := binary.Uvarint(src)
 	switch {
-	case read <= 0:
-		return 0, s2.ErrCorrupt
-	case size > uint64(len(dst)):
-		return 0, ErrTooLong
-	case !simd.HasSnappy():
-		_, err := s2.Decode(dst, src)
-		return int(size), err
+	case start <= 0:
+		return 0, 0, s2.ErrCorrupt
+	case stated > uint64(room):
+		return 0, 0, ErrTooLong
+	}
+	return int(stated), start, nil
+}
+
+func (e *Expansion) expandSnappy(wanted int) error {
+	size, start, err := snappySize(e.src, len(e.dst))
+	if err != nil {
+		return err
 	}
 	// The kernel does nearly everything, and this loop the elements that it stops at.
-	written := 0
-	for dst = dst[:size]; read < len(src); {
+	dst, src, written, read := e.dst[:size], e.src, e.written, max(e.read, start)
+	for read < len(src) && written < wanted {
 		written, read = simd.Snappy(dst, src, written, read)
 		header, length, distance := snappyElement(src[read:])
 		if read += header; read > len(src) || length > len(dst)-written {
-			return 0, s2.ErrCorrupt
+			return s2.ErrCorrupt
 		}
 		switch end := written + length; {
 		case distance < 0 && length <= len(src)-read:
 			read += copy(dst[written:end], src[read:])
-			written = end
 		case distance > 0 && distance <= written:
-			for from := written - distance; written < end; {
-				written += copy(dst[written:end], dst[from:written])
-			}
+			simd.Repeat(dst[:end], written, distance)
 		default:
-			return 0, s2.ErrCorrupt
+			return s2.ErrCorrupt
 		}
+		written += length
 	}
-	if written != len(dst) {
-		return 0, s2.ErrCorrupt
+	if e.written, e.read = written, read; read == len(src) && written != size {
+		return s2.ErrCorrupt
 	}
-	return written, nil
+	return nil
 }
 
 // snappyElement reads the header of a copy or, with a negative distance, of a literal.

@@ -59,7 +59,7 @@ func (r *chunkReader) otherPage(h *pageHeader) error {
 	if r.dictionary != nil || h.encoding != plain && h.encoding != plainDictionary {
 		return errDamagedPage
 	}
-	_, data, err := r.body(h, &r.dictionaryPage)
+	_, data, err := r.body(h, &r.dictionaryPage, h.uncompressed)
 	if err != nil {
 		return err
 	}
@@ -87,23 +87,47 @@ func (r *chunkReader) otherPage(h *pageHeader) error {
 
 // load makes the page whose header was just read the current one.
 func (r *chunkReader) load(h *pageHeader) error {
-	levels, data, err := r.body(h, &r.page)
+	// Plain values are read in order, so their page is expanded as the reading goes on.
+	wanted := h.uncompressed
+	if h.encoding == plain && r.leaf.physical != booleanType {
+		wanted = r.mostLevelBytes(h.values)
+	}
+	levels, page, err := r.body(h, &r.page, wanted)
 	if err != nil {
 		return err
 	}
+	data, err := r.startLevels(h, levels, page)
+	if err != nil && r.isPartial { // They are longer than any sensible writer would make them.
+		if page, err = expand(&r.expansion, h.uncompressed); err == nil {
+			data, err = r.startLevels(h, levels, page)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	r.left = h.values
+	if err = r.startValues(h.encoding, data); r.isPartial && h.encoding == plain {
+		r.values.rest = pageRest{&r.expansion, len(page) - len(data), h.uncompressed / h.values}
+	}
+	return err
+}
+
+// mostLevelBytes allows for each level packed, and for a header after every eight.
+func (r *chunkReader) mostLevelBytes(entries int) int {
+	return 16 + entries*int(2+widthOf(r.leaf.repetitionLevel)+widthOf(r.leaf.definitionLevel))/8
+}
+
+// startLevels returns the page's values.
+func (r *chunkReader) startLevels(h *pageHeader, levels, data []byte) (_ []byte, err error) {
 	if h.kind == dataPageV2 {
 		r.repetitions = hybrid{data: levels[:h.repetitionBytes], width: widthOf(r.leaf.repetitionLevel)}
 		r.definitions = hybrid{data: levels[h.repetitionBytes:], width: widthOf(r.leaf.definitionLevel)}
-	} else {
-		if r.repetitions, data, err = cutLevels(data, h.repetitionEncoding, r.leaf.repetitionLevel, h.values); err != nil {
-			return err
-		}
-		if r.definitions, data, err = cutLevels(data, h.definitionEncoding, r.leaf.definitionLevel, h.values); err != nil {
-			return err
-		}
+		return data, nil
 	}
-	r.left = h.values
-	return r.startValues(h.encoding, data)
+	if r.repetitions, data, err = cutLevels(data, h.repetitionEncoding, r.leaf.repetitionLevel, h.values); err == nil {
+		r.definitions, data, err = cutLevels(data, h.definitionEncoding, r.leaf.definitionLevel, h.values)
+	}
+	return data, err
 }
 
 func (r *chunkReader) startValues(encoding int, data []byte) (err error) {

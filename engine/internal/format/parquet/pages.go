@@ -53,6 +53,9 @@ type pages struct {
 	window     []byte // Bytes from offset on.
 	buffer     []byte // Holds the window.
 	passedLast bool   // The last page was not read, so the next may well not be.
+
+	expansion codec.Expansion // Of the last body,
+	isPartial bool            // which may have more than was returned.
 }
 
 func (p *pages) open(c chunk, fileSize int64) error {
@@ -128,15 +131,15 @@ func (p *pages) skip(h *pageHeader) {
 }
 
 // body returns the page whose header was just read: the levels that version 2 keeps apart, and
-// the rest, decompressed. They lie in *buffer or in the window.
-func (p *pages) body(h *pageHeader, buffer *[]byte) (levels, data []byte, err error) {
+// the rest, decompressed at least as far as wanted. They lie in *buffer or in the window.
+func (p *pages) body(h *pageHeader, buffer *[]byte, wanted int) (levels, data []byte, err error) {
 	if h.uncompressed > maxPageBytes {
 		return nil, nil, fmt.Errorf("a page is over the limit of %d MB", maxPageBytes>>20)
 	}
 	if err := p.fill(h.compressed, max(windowBytes, h.compressed+headerBytes)); err != nil {
 		return nil, nil, err
 	}
-	data, p.passedLast = p.window[:h.compressed], false
+	data, p.passedLast, p.isPartial = p.window[:h.compressed], false, false
 	p.pass(int64(h.compressed))
 	if h.hasChecksum && crc32.ChecksumIEEE(data) != h.checksum {
 		return nil, nil, errors.New("a page fails its checksum")
@@ -152,8 +155,16 @@ func (p *pages) body(h *pageHeader, buffer *[]byte) (levels, data []byte, err er
 	if err := grow(&p.memory, buffer, h.uncompressed-split); err != nil {
 		return nil, nil, err
 	}
-	if data, err = p.decompressor.Block(p.codec, *buffer, data); err != nil {
-		return nil, nil, fmt.Errorf("a page cannot be decompressed: %w", err)
+	p.expansion.Start(&p.decompressor, p.codec, *buffer, data)
+	data, err = expand(&p.expansion, wanted)
+	p.isPartial = len(data) < len(*buffer)
+	return levels, data, err
+}
+
+func expand(page *codec.Expansion, wanted int) ([]byte, error) {
+	data, err := page.Through(wanted)
+	if err != nil {
+		return nil, fmt.Errorf("a page cannot be decompressed: %w", err)
 	}
-	return levels, data, nil
+	return data, nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/lakebook/lakebook/engine/internal/codec"
 	"github.com/lakebook/lakebook/engine/internal/config"
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/vector"
@@ -19,6 +20,7 @@ type values struct {
 	encoding int
 	data     []byte
 	at       int // In data; with BYTE_STREAM_SPLIT, in each of its streams.
+	rest     pageRest
 
 	deltas   *[2]deltas // Of values or lengths, and of shared prefixes' lengths.
 	ints     []int64
@@ -27,7 +29,30 @@ type values struct {
 	strings  vector.Vector
 }
 
+// pageRest is the means to lengthen the data of plain values.
+type pageRest struct {
+	page       *codec.Expansion // Nil if there is no more.
+	start      int              // Of the values in the page.
+	entryBytes int              // On average.
+}
+
+// reach makes the data so long, if the page is.
+func (v *values) reach(end int) error {
+	if v.rest.page == nil || end <= len(v.data) {
+		return nil
+	}
+	page, err := expand(v.rest.page, v.rest.start+end)
+	if err != nil {
+		return err
+	}
+	if v.data = page[v.rest.start:]; len(v.data) < end {
+		v.rest.page = nil
+	}
+	return nil
+}
+
 func (v *values) reset(encoding int, data []byte) (err error) {
+	v.rest = pageRest{}
 	v.encoding, v.data, v.at, v.previous = encoding, data, 0, v.previous[:0]
 	if v.deltas == nil && encoding != plain {
 		v.deltas = new([2]deltas)
@@ -85,6 +110,9 @@ func (v *values) skip(n int) (err error) {
 }
 
 func (v *values) take(bytes int) ([]byte, error) {
+	if err := v.reach(v.at + bytes); err != nil {
+		return nil, err
+	}
 	if bytes < 0 || bytes > len(v.data)-v.at {
 		return nil, errShortPage
 	}
@@ -130,16 +158,35 @@ func (v *values) readDeltas(n int) ([]byte, error) {
 }
 
 func (v *values) readStrings(n int) (err error) {
-	spans, anyEmpty := v.strings.MakeSpans(n, v.data), true
 	if v.encoding == plain {
-		v.at, anyEmpty, err = plainStrings(spans, v.data, v.at)
-	} else if err = v.readLengths(spans); err == nil && v.encoding == deltaByteArray {
+		return v.readPlainStrings(n)
+	}
+	spans := v.strings.MakeSpans(n, v.data)
+	if err = v.readLengths(spans); err == nil && v.encoding == deltaByteArray {
 		err = v.addPrefixes(spans)
 	}
-	if err == nil && anyEmpty {
+	if err == nil {
 		v.strings.MarkEmptyNull()
 	}
 	return err
+}
+
+// readPlainStrings guesses how much of the page the values take, and doubles that until they fit.
+func (v *values) readPlainStrings(n int) error {
+	for guess := n * (v.rest.entryBytes + 2); ; guess = 2*(len(v.data)-v.at) + 1 {
+		if err := v.reach(v.at + guess); err != nil {
+			return err
+		}
+		next, anyEmpty, err := plainStrings(v.strings.MakeSpans(n, v.data), v.data, v.at)
+		if err == nil {
+			if v.at = next; anyEmpty {
+				v.strings.MarkEmptyNull()
+			}
+		}
+		if err == nil || v.rest.page == nil {
+			return err
+		}
+	}
 }
 
 // plainStrings finds the values that each follow their length, from data[at] on.

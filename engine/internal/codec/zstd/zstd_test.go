@@ -1,0 +1,108 @@
+package zstd
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/klauspost/compress/zstd"
+)
+
+// columns returns data that between them take every kind of block, table and match.
+func columns(size int) [][]byte {
+	random := rand.New(rand.NewPCG(1, uint64(size)))
+	var all [][]byte
+	for _, appendValue := range []func(dst []byte, i int) []byte{
+		func(dst []byte, _ int) []byte { return fmt.Appendf(dst, "\x10\x00\x00\x00%016x", random.Uint64()) },
+		func(dst []byte, _ int) []byte {
+			return fmt.Appendf(dst, "user%d@%c.example.com", random.IntN(1e6), 'a'+random.IntN(3))
+		},
+		func(dst []byte, i int) []byte { return binary.LittleEndian.AppendUint64(dst, uint64(i)) },
+		func(dst []byte, _ int) []byte { return binary.LittleEndian.AppendUint64(dst, random.Uint64()) },
+		func(dst []byte, _ int) []byte { return append(dst, 7) },
+		func(dst []byte, _ int) []byte {
+			return append(dst, bytes.Repeat(fmt.Appendf(nil, "%0*d", random.IntN(40), random.IntN(1e4)), random.IntN(30))...)
+		},
+		func(dst []byte, _ int) []byte { // Long literals, and long matches from far back.
+			for range random.IntN(1 << random.IntN(17)) {
+				dst = append(dst, byte(random.Uint32()))
+			}
+			from := random.IntN(len(dst) + 1)
+			return append(dst, dst[from:min(len(dst), from+random.IntN(1<<random.IntN(17)))]...)
+		},
+	} {
+		var data []byte
+		for i := 0; len(data) < size; i++ {
+			data = appendValue(data, i)
+		}
+		all = append(all, data[:size])
+	}
+	return all
+}
+
+func compressor(t testing.TB, options ...zstd.EOption) func([]byte) []byte {
+	encoder, err := zstd.NewWriter(nil, append(options, zstd.WithEncoderConcurrency(1))...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return func(data []byte) []byte { return encoder.EncodeAll(data, nil) }
+}
+
+func TestExpandsOnlyAsFarAsItIsAsked(t *testing.T) {
+	var d Decoder
+	var scratch Scratch
+	for _, level := range []zstd.EncoderLevel{zstd.SpeedFastest, zstd.SpeedBetterCompression} {
+		compress := compressor(t, zstd.WithEncoderLevel(level), zstd.WithEncoderCRC(false))
+		for _, size := range []int{0, 1, 300, 5000, 700_000} {
+			for i, data := range columns(size) {
+				const skippable = "\x53\x2a\x4d\x18\x02\x00\x00\x00ab"
+				dst := make([]byte, size)
+				d.Reset(dst, append(append(compress(data[:size/5]), skippable...), compress(data[size/5:])...))
+				for wanted := 1; wanted < 8*size; wanted *= 8 {
+					n, err := d.Expand(wanted, &scratch)
+					if err != nil || n < min(wanted, size) || n >= wanted+maxBlockBytes || !bytes.Equal(dst[:n], data[:n]) {
+						t.Fatalf("column %d of %d bytes at level %v: asked for %d, got %d and %v", i, size, level, wanted, n, err)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestChecksumIsCheckedBeforeAnyByteIsGiven(t *testing.T) {
+	const size = 3 * maxBlockBytes
+	src := compressor(t)(columns(size)[3])
+	src[len(src)-10]++
+	var d Decoder
+	d.Reset(make([]byte, size), src)
+	if _, err := d.Expand(1, new(Scratch)); err == nil {
+		t.Error("the damage went unnoticed")
+	}
+}
+
+func FuzzAgainstLibrary(f *testing.F) {
+	const room = 4000
+	compress := compressor(f, zstd.WithEncoderCRC(false))
+	for _, data := range append(columns(room), columns(200)...) {
+		f.Add(compress(data))
+	}
+	library, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecodeAllCapLimit(true))
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Fuzz(func(t *testing.T, src []byte) {
+		var d Decoder
+		buffer := bytes.Repeat([]byte{0xee}, room+64)
+		d.Reset(buffer[:room], src)
+		n, err := d.Expand(room+1, new(Scratch))
+		if bytes.Count(buffer[room:], []byte{0xee}) != 64 {
+			t.Fatal("it wrote past the buffer")
+		}
+		// The two differ in which damage they notice, but never in what they give.
+		if want, theirs := library.DecodeAll(src, make([]byte, 0, room)); err == nil && theirs == nil && !bytes.Equal(buffer[:n], want) {
+			t.Fatalf("got %q, want %q", buffer[:n], want)
+		}
+	})
+}
