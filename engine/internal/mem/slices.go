@@ -86,3 +86,6 @@ func Bit(b bool) int {
 func FlagBytes(flags []bool) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(flags))), len(flags))
 }
+
+// AddressOf returns where an array is, for use as a hint to the processor.
+func AddressOf[T any](s []T) uint64 { return uint64(uintptr(unsafe.Pointer(unsafe.SliceData(s)))) }

@@ -1,4 +1,4 @@
 package simd
 
 //go:noescape
-func prefetch(data *byte, words *uint64, n int, shift uint)
+func prefetch(data *byte, words *uint64, n int, shift uint, last int)

@@ -2,4 +2,4 @@
 
 package simd
 
-func prefetch(*byte, *uint64, int, uint) {}
+func prefetch(*byte, *uint64, int, uint, int) {}

@@ -22,12 +22,12 @@ type Block struct {
 // offset above its length.
 type chunk struct {
 	words
-	form       vector.Form
-	scale      int
-	greatest   int64
 	lengthBits uint
 	bytes      []byte          // Followed by slack.
 	decimals   []types.Decimal // Their words only tell which are NULL.
+	form       vector.Form
+	scale      int
+	greatest   int64
 }
 
 // words holds integers as their distance from the least, in as few whole bytes as that needs.

@@ -8,6 +8,7 @@ import (
 	"github.com/lakebook/lakebook/engine/internal/config"
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/parallel"
+	"github.com/lakebook/lakebook/engine/internal/simd"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 )
 
@@ -19,8 +20,7 @@ type Column struct {
 	Least, Greatest int64 // Of Ints: no value lies outside them.
 
 	locator
-	words  []words // Those of the chunks again, close together.
-	chunks []*chunk
+	chunks []chunk // Copies of the blocks', close together.
 }
 
 type locator struct {
@@ -30,6 +30,12 @@ type locator struct {
 
 func (l locator) block(place Place) uint64 { return place & l.placeMask >> (l.rowBits & 63) }
 func (l locator) row(place Place) uint     { return uint(place & (1<<(l.rowBits&63) - 1)) }
+
+// isScattered guesses whether places are too far apart for the processor to foresee them.
+func (l locator) isScattered(places []Place) bool {
+	const cachedRows, nearRows = 1 << 14, 8
+	return len(places) > 0 && l.placeMask >= cachedRows && (places[len(places)-1]-places[0])&l.placeMask > nearRows*uint64(len(places))
+}
 
 // Gather resets dst to the values at some places. It owns their bytes.
 func (c *Column) Gather(dst *vector.Vector, places []Place) {
@@ -50,31 +56,53 @@ func (c *Column) Gather(dst *vector.Vector, places []Place) {
 	}
 }
 
-// load does nothing but fetch, so that its cache misses overlap.
+// load fetches the words at some places.
 func (c *Column) load(values []int64, places []Place) {
-	values, l, words := values[:len(places)], c.locator, c.words
+	values, l, chunks := values[:len(places)], c.locator, c.chunks
+	if l.isScattered(places) {
+		for i, place := range places {
+			w := &chunks[l.block(place)].words
+			values[i] = int64(mem.AddressOf(w.packed) + uint64(l.row(place)*w.width))
+		}
+		simd.PrefetchAt(mem.Cast[uint64](values), 8)
+	}
 	for i, place := range places {
-		values[i] = words[l.block(place)].at(l.row(place))
+		values[i] = chunks[l.block(place)].at(l.row(place))
+	}
+}
+
+// locateTexts turns the words of some places into spans of their chunks, and starts to fetch those.
+func (c *Column) locateTexts(spans []vector.Span, places []Place, offset int) {
+	var addresses [256]uint64
+	l, chunks, isScattered := c.locator, c.chunks, c.isScattered(places)
+	for from := 0; from < len(places); from += len(addresses) {
+		part := places[from:min(len(places), from+len(addresses))]
+		for i, place := range part {
+			chunk := &chunks[l.block(place)]
+			span := chunk.span(int64(spans[from+i]))
+			spans[from+i], addresses[i] = span, mem.AddressOf(chunk.bytes)+uint64(span.Offset()+offset)
+		}
+		if isScattered {
+			simd.PrefetchAt(addresses[:len(part)], slack)
+		}
 	}
 }
 
 func (c *Column) findNulls(nulls []bool, values []int64, places []Place) {
 	for i, place := range places {
-		w := &c.words[c.block(place)]
+		w := &c.chunks[c.block(place)].words
 		nulls[i] = mem.Bit(values[i] == w.null)&mem.Bit(w.hasNulls) != 0
 	}
 }
 
 // copyTexts turns the words in dst's spans into spans of its own bytes.
 func (c *Column) copyTexts(dst *vector.Vector, places []Place) {
-	spans, total, touched := dst.Spans[:len(places)], 0, byte(0)
-	for i, place := range places {
-		chunk := c.chunks[c.block(place)]
-		spans[i] = chunk.span(int64(spans[i]))
-		total, touched = total+spans[i].Len(), touched+chunk.bytes[spans[i].Offset()]
+	spans, total := dst.Spans[:len(places)], 0
+	c.locateTexts(spans, places, 0)
+	for _, span := range spans {
+		total += span.Len()
 	}
 	own, at := mem.Resize(dst.Bytes, total+slack), 0
-	own[total] = touched // Keeps those loads alive.
 	for i, place := range places {
 		vector.CopyText(own[at:], c.chunks[c.block(place)].bytes[spans[i].Offset():], spans[i].Len())
 		spans[i] = vector.NewSpan(at, spans[i].Len())
@@ -87,12 +115,12 @@ func (c *Column) copyTexts(dst *vector.Vector, places []Place) {
 // on, as a number with the first byte highest. Bytes past its end are 0, and NULL is empty.
 func (c *Column) Peek(bytes []uint64, lengths []int64, places []Place, offset int) {
 	c.load(lengths, places)
-	bytes, lengths = bytes[:len(places)], lengths[:len(places)]
+	bytes, spans := bytes[:len(places)], mem.Cast[vector.Span](lengths[:len(places)])
+	c.locateTexts(spans, places, offset)
 	for i, place := range places {
-		chunk := c.chunks[c.block(place)]
-		span := chunk.span(lengths[i])
+		span := spans[i]
 		skipped := min(offset, span.Len())
-		word := binary.BigEndian.Uint64(chunk.bytes[span.Offset()+skipped:])
+		word := binary.BigEndian.Uint64(c.chunks[c.block(place)].bytes[span.Offset()+skipped:])
 		bytes[i], lengths[i] = word&^(^uint64(0)>>(8*uint(span.Len()-skipped))), int64(span.Len())
 	}
 }

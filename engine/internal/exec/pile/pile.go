@@ -76,10 +76,10 @@ func (p *Pile) newColumn(ctx context.Context, index int) (*Column, error) {
 			c.Form, at = v.Form, -1
 		}
 	}
-	c.words, c.chunks = make([]words, len(p.Blocks)), make([]*chunk, len(p.Blocks))
+	c.chunks = make([]chunk, len(p.Blocks))
 	for at, b := range p.Blocks {
 		chunk := &b.chunks[index]
-		c.words[at], c.chunks[at], c.HasNulls = chunk.words, chunk, c.HasNulls || chunk.hasNulls
+		c.chunks[at], c.HasNulls = *chunk, c.HasNulls || chunk.hasNulls
 		c.Least, c.Greatest = min(c.Least, chunk.least), max(c.Greatest, chunk.greatest)
 	}
 	return c, nil
