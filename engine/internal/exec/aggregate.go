@@ -35,7 +35,7 @@ func (x *execution) aggregate(n *plan.Aggregate, want []*plan.Column, to consume
 	}
 	hasDistinct := slices.ContainsFunc(g.calls, isSeparable)
 	depth := maxDepth * mem.Bit(len(n.Keys) == 0 && !hasDistinct)
-	inputs := agg.New(g.keys, g.calls, x.Settings, x.Budget).Inputs
+	inputs := agg.InputsOf(g.keys, g.calls)
 	from := x.evaluating(n.Input, inputs)
 	if !x.tooLarge[n] {
 		if fits, err := x.groupInMemory(g, from, depth); fits {

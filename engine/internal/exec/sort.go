@@ -30,12 +30,11 @@ func (x *execution) sort(n *plan.Sort, want []*plan.Column, to consumer) error {
 
 func (x *execution) window(n *plan.Window, want []*plan.Column, to consumer) error {
 	w := window.New(n, want, x.Settings)
-	by := w.Inputs.SortKeys(w.Order)
 	contenders := func(to consumer) error {
 		return x.evaluate(n.Input, w.Inputs, to.behind(func(_ int, next push) push { return w.Prefilter(next) }))
 	}
 	return x.sortRows(contenders, w.Inputs, &sorting{
-		by: by, divideBy: by[:len(n.Partition)], bytesPerRow: sort.BytesPerRow + window.BytesPerRow,
+		by: w.Keys, divideBy: w.Keys[:len(n.Partition)], bytesPerRow: sort.BytesPerRow + window.BytesPerRow,
 		use: func(rows *pile.Pile, order sort.Order) error {
 			return x.read(w.Scan(x.ctx, rows, order), want, want, to)
 		},

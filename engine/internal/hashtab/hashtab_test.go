@@ -39,7 +39,7 @@ func (s keySource) batch() (*vector.Batch, [][]types.Value) {
 }
 
 func TestMergedNumbersFollowFirstAppearance(t *testing.T) {
-	for seed := range uint64(120) {
+	for seed := range uint64(400) {
 		s := newKeySource(seed)
 		tables := make([]*Table, 1+s.r.IntN(3))
 		for i := range tables {
@@ -82,7 +82,7 @@ func TestMergedNumbersFollowFirstAppearance(t *testing.T) {
 }
 
 func TestIndexFindsJustItsKeys(t *testing.T) {
-	for seed := range uint64(300) {
+	for seed := range uint64(600) {
 		s := newKeySource(seed)
 		built, builtRows := s.batch()
 		built = built.Clone()
@@ -117,5 +117,18 @@ func TestIndexFindsJustItsKeys(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestMergeTellsApartKeysThatShareATag(t *testing.T) {
+	tables, runs := []*Table{New(1, config.Settings{NoFastPaths: true}), New(1, config.Settings{NoFastPaths: true})}, []Run(nil)
+	for i, table := range tables {
+		table.Assign([]*vector.Vector{{Ints: []int64{int64(i), 7}}}, 2)
+		clear(table.slots.hashes)
+		runs = append(runs, Run{Table: table, Morsel: i, To: 2})
+	}
+	merged, total, err := Merge(t.Context(), runs, 1)
+	if want := []uint32{2, 1}; err != nil || total != 3 || !slices.Equal(merged[1].Numbers, want) {
+		t.Errorf("%d keys, with the second table's numbered %v (%v); want 3, and %v", total, merged[1].Numbers, err, want)
 	}
 }

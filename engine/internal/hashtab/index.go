@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/lakebook/lakebook/engine/internal/compute"
 	"github.com/lakebook/lakebook/engine/internal/config"
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/parallel"
@@ -15,10 +14,15 @@ import (
 // Missing is the number of a key that an Index does not hold.
 const Missing = math.MaxUint32 - 2
 
+// maxPackedRows is the most rows for which packed keys repay being indexed by one worker.
+const maxPackedRows = 1 << 20
+
 // Index is the distinct keys of a join's build side. It is immutable, and each worker
 // searches it through its own Finder.
 type Index struct {
-	set        *rankSet // If nil, the slots hold the keys.
+	set        *rankSet // One of these four holds the keys.
+	unique     *uniqueColumn
+	packed     *packedSlots
 	slots      *rowSlots
 	distinct   int
 	nullsMatch []bool
@@ -41,6 +45,9 @@ func NewIndex(ctx context.Context, keys *vector.Batch, nullsMatch []bool, settin
 			copy(ids[from:], finders[worker].numberAll(part.Columns, part.Rows))
 		})
 	}
+	if keys.Rows > 0 && !settings.NoFastPaths {
+		x.indexWithoutTags(keys, ids)
+	}
 	for k, key := range keys.Columns {
 		for row, null := range key.Nulls {
 			if null && !nullsMatch[k] {
@@ -48,95 +55,28 @@ func NewIndex(ctx context.Context, keys *vector.Batch, nullsMatch []bool, settin
 			}
 		}
 	}
-	x.slots, x.distinct, err = newRowSlots(ctx, keys, ids, workers)
+	if x.unique == nil && x.packed == nil {
+		x.slots, x.distinct, err = newRowSlots(ctx, keys, ids, workers)
+	}
 	return x, ids, err
 }
 
-// Len returns the number of distinct keys.
-func (x *Index) Len() int { return x.distinct }
-
-// Finder searches an Index for one worker.
-type Finder struct {
-	index   *Index
-	memo    memo
-	hasher  Hasher
-	flat    flattener
-	check   verifier
-	aligned []int64
-	touched uint64
-
-	rows     vector.Selection
-	ids, all []uint32
-}
-
-// NewFinder returns a finder for one worker.
-func (x *Index) NewFinder() *Finder { return &Finder{index: x} }
-
-// Find returns the rows whose keys are in the index, and the number of each, valid until the next call.
-func (f *Finder) Find(keys []*vector.Vector, rows int) (vector.Selection, []uint32) {
-	var all []uint32
-	if f.index.set == nil && f.index.useMemo {
-		all = f.memo.lookup(keys, rows, f.numberAll)
+// indexWithoutTags numbers the keys by a unique column or in packed slots, if they suit either.
+func (x *Index) indexWithoutTags(keys *vector.Batch, ids []uint32) {
+	if len(keys.Columns) > 1 && !slices.Contains(x.nullsMatch, true) {
+		x.unique = findUniqueColumn(keys)
 	}
-	if all == nil {
-		f.findFlat(f.flat.of(keys), rows)
-		return f.rows, f.ids
-	}
-	found, ids, n := mem.Resize(f.rows, rows), mem.Resize(f.ids, rows), 0
-	for i, id := range all {
-		found[n], ids[n] = uint16(i), id
-		n += mem.Bit(id != Missing)
-	}
-	f.rows, f.ids = found[:n], ids[:n]
-	return f.rows, f.ids
-}
-
-// numberAll returns a number for every row, Missing included.
-func (f *Finder) numberAll(keys []*vector.Vector, rows int) []uint32 {
-	if f.findFlat(f.flat.of(keys), rows); len(f.rows) == rows {
-		return f.ids
-	}
-	f.all = mem.Resize(f.all, rows)
-	for i := range f.all {
-		f.all[i] = Missing
-	}
-	for i, row := range f.rows {
-		f.all[row] = f.ids[i]
-	}
-	return f.all
-}
-
-func (f *Finder) findFlat(keys []*vector.Vector, rows int) {
-	if set := f.index.set; set != nil {
-		values := set.align(keys[0], &f.aligned)
-		f.rows = compute.DropNulls(set.selectMembers(f.rows, values), keys[0])
-		f.ids = mem.Resize(f.ids, len(f.rows))
-		set.ranks(f.ids, values, f.rows)
-		return
-	}
-	candidates := append(f.rows[:0], vector.All(rows)...)
-	for k, key := range keys {
-		if !f.index.nullsMatch[k] {
-			candidates = compute.DropNulls(candidates, key)
+	if x.unique != nil {
+		for row := range ids {
+			ids[row] = uint32(row)
+		}
+		x.distinct = keys.Rows
+	} else if keys.Rows <= maxPackedRows {
+		if s := (&packedSlots{packing: newPacking(nil, keys)}); s.packing != nil && s.assignAll(ids, keys, new(packer)) {
+			x.packed, x.distinct = s, s.used
 		}
 	}
-	s, hashes := f.index.slots, f.hasher.Hash(keys, rows)
-	f.touched += warm(s.words, s.shift, hashes)
-	ids, n, words, shift := mem.Resize(f.ids, rows), 0, s.words, s.shift&63
-	for _, row := range candidates {
-		word := words[s.seek(hashes[row]>>shift, hashes[row])]
-		candidates[n], ids[n] = row, uint32(word)-1
-		n += mem.Bit(word != 0)
-	}
-	f.rows, f.ids = candidates[:n], ids[:n]
-	if n == 0 || f.check.allMatch(keys, f.rows, s.keys.Columns, f.ids) {
-		return
-	}
-	n = 0
-	for _, row := range f.rows {
-		word := words[s.seekKey(keys, int(row), hashes[row])]
-		f.rows[n], f.ids[n] = row, uint32(word)-1
-		n += mem.Bit(word != 0)
-	}
-	f.rows, f.ids = f.rows[:n], f.ids[:n]
 }
+
+// Len returns the number of distinct keys. It may count those that are Missing.
+func (x *Index) Len() int { return x.distinct }

@@ -2,93 +2,96 @@ package hashtab
 
 import (
 	"math/bits"
-	"slices"
 
+	"github.com/lakebook/lakebook/engine/internal/config"
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 )
 
-// linker finds the repeated keys of one partition after another.
+// linker finds, for one worker, the keys that repeat earlier ones. It trusts the tags at first, and
+// checks afterwards in the keys' own order, where one side of each pair is no cache miss.
 type linker struct {
 	*merger
-	slots   []uint64
-	pairs   []storedKey // A repeat, then the key that it repeats, and so on.
-	touched uint64
+	slots []uint64
+
+	byTable []repeats
+	used    []int // Those of byTable that are not empty.
+	check   verifier
 }
 
-type storedKey struct {
-	columns       []*vector.Vector
-	row, position int
+// repeats is rows of a batch, each beside the number of a key that it should equal.
+type repeats struct {
+	rows vector.Selection
+	ids  []uint32
 }
 
-// link notes each key's first occurrence. Unless it is careful it trusts the tags and checks
-// afterwards, so that the cache misses overlap; it then reports whether they told the truth.
-func (l *linker) link(entries []uint64, careful bool) bool {
-	l.slots, l.pairs = mem.ZeroExtend(l.slots[:0], 2<<bits.Len(uint(len(entries)))), l.pairs[:0]
+// link notes the first occurrence of each key of a partition. If careful, it compares the keys.
+func (l *linker) link(entries []uint64, careful bool) {
+	l.slots = mem.ZeroExtend(l.slots[:0], 2<<bits.Len(uint(len(entries))))
 	slots, mask := l.slots, uint64(len(l.slots)-1)
 	for _, entry := range entries {
-		tag := entry >> 32
+		tag, position := entry>>32, uint32(entry)-1
 		at := seek(slots, tag&mask, tag)
-		for careful && slots[at] != 0 && !l.locate(entry).equals(l.locate(slots[at])) {
+		for careful && slots[at] != 0 && !l.equal(int(position), int(uint32(slots[at])-1)) {
 			at = seek(slots, (at+1)&mask, tag)
+		}
+		if slots[at] != 0 || careful {
+			l.earlier[position] = uint32(slots[at])
 		}
 		if slots[at] == 0 {
 			slots[at] = entry
-		} else {
-			l.pairs = append(l.pairs, l.locate(entry), l.locate(slots[at]))
 		}
 	}
-	if !careful && !l.pairsAreEqual() {
-		return false
-	}
-	for i := 0; i < len(l.pairs); i += 2 {
-		l.earlier[l.pairs[i].position] = uint32(l.pairs[i+1].position + 1)
-	}
-	return true
 }
 
-func (l *linker) locate(entry uint64) storedKey {
-	position, at := int(uint32(entry))-1, 0
-	for n := len(l.runs); n > 1; n -= n / 2 {
-		at += n / 2 & -mem.Bit(l.runs[at+n/2].position <= position)
+// locate returns the run that has a position, and the key's number in its table.
+func (m *merger) locate(position int) (*Run, int) {
+	at := m.runsAt[position>>runsAtShift]
+	for int(at+1) < len(m.runs) && m.runs[at+1].position <= position {
+		at++
 	}
-	run := &l.runs[at]
-	return storedKey{run.Table.Keys.Columns, run.From + position - run.position, position}
+	run := &m.runs[at]
+	return run, run.From + position - run.position
 }
 
-func (k storedKey) equals(other storedKey) bool {
-	return sameKey(k.columns, k.row, other.columns, other.row)
+func (m *merger) equal(a, b int) bool {
+	first, i := m.locate(a)
+	second, j := m.locate(b)
+	return sameKey(first.Table.Keys.Columns, i, second.Table.Keys.Columns, j)
 }
 
-func (l *linker) pairsAreEqual() bool {
-	var spans [256]vector.Span
-	for keys := range slices.Chunk(l.pairs, len(spans)) {
-		for c := range keys[0].columns {
-			l.touched += warmKeys(keys, c, spans[:len(keys)])
-		}
-		for i := 0; i < len(keys); i += 2 {
-			if !keys[i].equals(keys[i+1]) {
-				return false
+// verify reports the places in a run of the keys that were linked to different ones.
+func (l *linker) verify(run *Run, mistaken func(place int)) {
+	keys := vector.NewBatch(len(run.Table.Keys.Columns))
+	for from := 0; from < run.To-run.From; from += config.MaxBatchRows {
+		links := l.earlier[run.position+from : run.position+min(run.To-run.From, from+config.MaxBatchRows)]
+		l.sortByTable(links)
+		keys.View(run.Table.Keys, run.From+from, run.From+from+len(links))
+		for _, table := range l.used {
+			r := &l.byTable[table]
+			if !l.check.allMatch(keys.Columns, r.rows, l.tables[table].Keys.Columns, r.ids) {
+				for _, row := range r.rows {
+					if !l.equal(run.position+from+int(row), int(links[row]-1)) {
+						mistaken(from + int(row))
+					}
+				}
 			}
+			r.rows, r.ids = r.rows[:0], r.ids[:0]
 		}
 	}
-	return true
 }
 
-// warmKeys loads one column of some keys, in loops whose loads do not wait for each other.
-func warmKeys(keys []storedKey, column int, spans []vector.Span) (sum uint64) {
-	for i := range keys {
-		switch v := keys[i].columns[column]; v.Form {
-		case vector.Ints:
-			sum += uint64(v.Ints[keys[i].row])
-		case vector.Texts:
-			spans[i] = v.Spans[keys[i].row]
+func (l *linker) sortByTable(links []uint32) {
+	l.byTable, l.used = mem.ZeroExtend(l.byTable, len(l.tables)), l.used[:0]
+	for row, link := range links {
+		if link == 0 {
+			continue
 		}
-	}
-	for i := range keys {
-		if v := keys[i].columns[column]; v.Form == vector.Texts && spans[i].Len() > 0 {
-			sum += uint64(v.Bytes[spans[i].Offset()])
+		earlier, id := l.locate(int(link - 1))
+		r := &l.byTable[earlier.table]
+		if len(r.rows) == 0 {
+			l.used = append(l.used, earlier.table)
 		}
+		r.rows, r.ids = append(r.rows, uint16(row)), append(r.ids, uint32(id))
 	}
-	return sum
 }

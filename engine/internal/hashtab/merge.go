@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/bits"
 	"slices"
+	"sync/atomic"
 
 	"github.com/lakebook/lakebook/engine/internal/config"
 	"github.com/lakebook/lakebook/engine/internal/mem"
@@ -22,6 +23,7 @@ type Run struct {
 	Firsts   []uint32 // The table's numbers for those that no earlier run has.
 	First    int      // The merged number of the first of those.
 	position int      // Of the run's first key, among all runs' keys in order.
+	table    int      // Among the merger's.
 }
 
 // MergeBytesPerKey is the working memory of Merge.
@@ -31,6 +33,7 @@ const (
 	maxRunKeys       = 1 << 15
 	keysPerPartition = 1 << 14
 	maxPartitionBits = 10
+	runsAtShift      = 8
 )
 
 // Merge numbers the keys of several workers' tables as one table would have, had it read
@@ -40,7 +43,7 @@ func Merge(ctx context.Context, runs []Run, workers int) ([]Run, int, error) {
 	m := &merger{}
 	m.arrange(runs)
 	if !m.linkWithoutHashing() {
-		if err := m.linkByHash(ctx, workers); err != nil {
+		if err := m.linkByHash(ctx, parallel.WorkersFor(len(m.earlier), workers)); err != nil {
 			return nil, 0, err
 		}
 	}
@@ -48,19 +51,26 @@ func Merge(ctx context.Context, runs []Run, workers int) ([]Run, int, error) {
 }
 
 type merger struct {
-	runs []Run
+	runs   []Run
+	tables []*Table
+	runsAt []uint32 // The run that has every 256th position.
 	// earlier has, for a key that was met before, that one's position plus one.
 	earlier []uint32
 }
 
 func (m *merger) arrange(runs []Run) {
 	slices.SortStableFunc(runs, func(a, b Run) int { return a.Morsel - b.Morsel })
-	total := 0
+	total, numbers := 0, map[*Table]int{}
 	for _, run := range runs {
+		if _, known := numbers[run.Table]; !known {
+			numbers[run.Table], m.tables = len(m.tables), append(m.tables, run.Table)
+		}
 		for from := run.From; from < run.To; from += maxRunKeys {
-			part := Run{Table: run.Table, From: from, To: min(run.To, from+maxRunKeys), position: total}
+			part := Run{Table: run.Table, From: from, To: min(run.To, from+maxRunKeys), position: total, table: numbers[run.Table]}
+			for total += part.To - from; len(m.runsAt)<<runsAtShift < total; {
+				m.runsAt = append(m.runsAt, uint32(len(m.runs)))
+			}
 			m.runs = append(m.runs, part)
-			total += part.To - from
 		}
 	}
 	m.earlier = make([]uint32, total)
@@ -122,14 +132,25 @@ func (m *merger) linkByHash(ctx context.Context, workers int) error {
 	}); err != nil {
 		return err
 	}
-	linkers := make([]linker, workers)
-	return parallel.For(ctx, workers, partitions, func(worker, p int) error {
-		l, partition := &linkers[worker], entries[starts[p]:starts[p+1]]
-		if l.merger = m; !l.link(partition, false) {
-			l.link(partition, true)
-		}
+	linkers, suspects := slices.Repeat([]linker{{merger: m}}, workers), make([]atomic.Bool, partitions)
+	link := func(careful bool) error {
+		return parallel.For(ctx, workers, partitions, func(worker, p int) error {
+			if !careful || suspects[p].Load() {
+				linkers[worker].link(entries[starts[p]:starts[p+1]], careful)
+			}
+			return nil
+		})
+	}
+	if err := link(false); err != nil {
+		return err
+	}
+	if err := parallel.For(ctx, workers, len(m.runs), func(worker, r int) error {
+		linkers[worker].verify(&m.runs[r], func(place int) { suspects[hashes[r][place]>>shift].Store(true) })
 		return nil
-	})
+	}); err != nil {
+		return err
+	}
+	return link(true)
 }
 
 func (r *Run) hashes(hasher *Hasher) []uint64 {
@@ -179,5 +200,5 @@ func (t *Table) Renumber(merged []uint32) {
 	for i, number := range numbers {
 		numbers[i] = int64(merged[number])
 	}
-	t.slots = slotArray{}
+	t.slots, t.packed = slotArray{}, packedSlots{}
 }

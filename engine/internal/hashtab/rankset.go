@@ -82,13 +82,18 @@ func (s *rankSet) selectMembers(buffer vector.Selection, values []int64) vector.
 	return sel[:simd.SelectMembers(sel, values, s.words, s.base)]
 }
 
+// rank returns the number of a member.
+func (s *rankSet) rank(value int64) uint32 {
+	offset := uint64(value - s.base)
+	word := s.words[offset/32]
+	return uint32(word) + uint32(bits.OnesCount32(uint32(word>>32)&(1<<(offset%32)-1)))
+}
+
 // ranks writes the numbers of the values at the given rows, all of which are members.
 func (s *rankSet) ranks(out []uint32, values []int64, rows vector.Selection) {
 	out = out[:len(rows)]
-	words, base := s.words, s.base
+	own := *s // So that the loop need not reload its fields.
 	for i, row := range rows {
-		offset := uint64(values[row] - base)
-		word := words[offset/32]
-		out[i] = uint32(word) + uint32(bits.OnesCount32(uint32(word>>32)&(1<<(offset%32)-1)))
+		out[i] = own.rank(values[row])
 	}
 }

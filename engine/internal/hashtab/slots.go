@@ -72,7 +72,7 @@ func (t *Table) seekKey(keys []*vector.Vector, row int, hash uint64) uint64 {
 }
 
 func (t *Table) startHashing() {
-	t.mode, t.array = hashed, denseArray{}
+	t.mode, t.packed = hashed, packedSlots{}
 	t.slots.hashes = t.hasher.appendHashes(nil, t.Keys, 0, t.Len())
 }
 

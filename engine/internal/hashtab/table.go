@@ -2,8 +2,9 @@
 //
 // A Table uses the cheapest structure that the keys so far allow, and moves on to a more
 // general one when they stop allowing it: none at all while one integer key ascends, an
-// array while its range is narrow, and otherwise open addressing. In front of those, keys
-// that are all coded or narrow go through a memo indexed by their combined codes.
+// array while its range is narrow, slots that hold the keys while those are short, and otherwise
+// slots that lead to them. In front of those, keys that are all coded or narrow go through a
+// memo indexed by their combined codes.
 //
 // Tables hold no pointers, and work a batch at a time so that cache misses overlap.
 package hashtab
@@ -19,6 +20,7 @@ type mode uint8
 const (
 	ascending mode = iota
 	dense
+	packed
 	hashed
 )
 
@@ -27,15 +29,18 @@ const (
 type Table struct {
 	Keys *vector.Batch // Row i is key number i.
 
-	mode    mode
-	useMemo bool
-	memo    memo
-	array   denseArray
-	slots   slotArray
-	sampler uniqueness
-	repeats bool // Some key may have two numbers.
+	mode     mode
+	useMemo  bool
+	memo     memo
+	array    denseArray
+	packed   packedSlots
+	repacked int
+	slots    slotArray
+	sampler  uniqueness
+	repeats  bool // Some key may have two numbers.
 
 	hasher  Hasher
+	packer  packer
 	flat    flattener
 	sharers []vector.Sharer
 	check   verifier
@@ -46,8 +51,10 @@ type Table struct {
 // New returns an empty table for keys of some columns.
 func New(columns int, settings config.Settings) *Table {
 	t := &Table{Keys: vector.NewBatch(columns), useMemo: !settings.NoFastPaths}
-	if columns != 1 || settings.NoFastPaths {
+	if settings.NoFastPaths {
 		t.mode = hashed
+	} else if columns != 1 {
+		t.mode = packed
 	}
 	return t
 }
@@ -57,13 +64,14 @@ func (t *Table) Len() int { return t.Keys.Rows }
 
 // Size returns the bytes held.
 func (t *Table) Size() int64 {
-	return t.Keys.Size() + mem.SizeOf(t.array.ids) + mem.SizeOf(t.memo.ids) + mem.SizeOf(t.slots.words) + mem.SizeOf(t.slots.hashes)
+	return t.Keys.Size() + t.packed.size() +
+		mem.SizeOf(t.array.ids) + mem.SizeOf(t.memo.ids) + mem.SizeOf(t.slots.words) + mem.SizeOf(t.slots.hashes)
 }
 
 // Assign returns the number of each row's key, adding those that are new. The numbers are
 // valid until the next call.
 func (t *Table) Assign(keys []*vector.Vector, rows int) []uint32 {
-	arrayIsBetter := t.mode != hashed && keys[0].Form != vector.Coded
+	arrayIsBetter := t.mode < packed && keys[0].Form != vector.Coded
 	if t.useMemo && !arrayIsBetter {
 		if ids := t.memo.lookup(keys, rows, t.assignFlat); ids != nil {
 			return ids
@@ -73,15 +81,24 @@ func (t *Table) Assign(keys []*vector.Vector, rows int) []uint32 {
 }
 
 func (t *Table) assignFlat(keys []*vector.Vector, rows int) []uint32 {
-	keys = t.flat.of(keys)
 	t.ids = mem.Resize(t.ids, rows)
-	if t.mode != hashed && t.assignIntegers(keys[0]) {
-		t.addKeys(keys)
-		return t.ids
+	if t.mode < packed {
+		if flat := t.flat.of(keys); t.assignIntegers(flat[0]) {
+			t.addKeys(flat)
+			return t.ids
+		}
+		t.mode, t.array = packed, denseArray{}
 	}
-	if t.mode != hashed {
+	if t.mode == packed {
+		if !t.sampler.isSkipping() && t.assignPacked(keys, rows) {
+			if len(t.fresh) > 0 {
+				t.addKeys(t.flat.of(keys))
+			}
+			return t.ids
+		}
 		t.startHashing()
 	}
+	keys = t.flat.of(keys)
 	return t.assignHashed(keys, t.hasher.Hash(keys, rows))
 }
 

@@ -7,13 +7,17 @@ import (
 )
 
 // verifier checks that rows really equal the keys that their tags led to.
-type verifier struct{ stored vector.Vector }
+type verifier struct{ sought, stored vector.Vector }
+
+func (v *verifier) fetch(known *vector.Vector, ids []uint32) {
+	vector.Gather(&v.stored, known, ids)
+	vector.Prefetch(v.stored.Bytes, v.stored.Spans)
+}
 
 // allMatch reports whether each of the rows equals the known key with the id beside it.
 func (v *verifier) allMatch(keys []*vector.Vector, rows vector.Selection, known []*vector.Vector, ids []uint32) bool {
 	for i, key := range keys {
-		vector.Gather(&v.stored, known[i], ids)
-		if vector.Prefetch(v.stored.Bytes, v.stored.Spans); !columnsMatch(key, rows, &v.stored) {
+		if v.fetch(known[i], ids); !columnsMatch(key, rows, &v.stored) {
 			return false
 		}
 	}

@@ -6,8 +6,8 @@ import "unsafe"
 func Make[T any](length, capacity int) []T {
 	const large = 4 << 20
 	s := make([]T, length, capacity)
-	if size := SizeOf(s); size >= large {
-		adviseHugePages(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), size))
+	if SizeOf(s) >= large {
+		adviseHugePages(BytesOf(s))
 	}
 	return s
 }
@@ -89,3 +89,8 @@ func FlagBytes(flags []bool) []byte {
 
 // AddressOf returns where an array is, for use as a hint to the processor.
 func AddressOf[T any](s []T) uint64 { return uint64(uintptr(unsafe.Pointer(unsafe.SliceData(s)))) }
+
+// BytesOf views the whole of an array as bytes, for use as a hint to the processor or the system.
+func BytesOf[T any](s []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), SizeOf(s))
+}

@@ -17,8 +17,7 @@ import (
 
 // Aggregation is one run of a GROUP BY.
 type Aggregation struct {
-	Inputs Inputs // The columns that workers take. The keys are first.
-
+	inputs     Inputs
 	keys       int
 	calls      []call
 	plain      layout
@@ -56,16 +55,21 @@ type orderedCall struct {
 
 // New prepares to group by keys, and to compute calls.
 func New(keys []plan.Expr, calls []plan.AggregateCall, settings config.Settings, budget *mem.Budget) *Aggregation {
-	a := &Aggregation{Inputs: slices.Clone(keys), keys: len(keys), settings: settings, merging: mem.Account{Budget: budget}}
+	a := &Aggregation{inputs: slices.Clone(keys), keys: len(keys), settings: settings, merging: mem.Account{Budget: budget}}
 	a.plain.groupsHaveRows = len(keys) > 0
 	a.workers = slices.Repeat([]Worker{{of: a}}, settings.WorkerCount())
 	for _, c := range calls {
 		a.calls = append(a.calls, a.prepare(c))
 	}
 	for _, e := range a.kept {
-		a.keptPlaces = append(a.keptPlaces, a.Inputs.Place(e))
+		a.keptPlaces = append(a.keptPlaces, a.inputs.Place(e))
 	}
 	return a
+}
+
+// InputsOf returns the columns that the workers of such an aggregation take. The keys are first.
+func InputsOf(keys []plan.Expr, calls []plan.AggregateCall) Inputs {
+	return New(keys, calls, config.Settings{Workers: 1}, nil).inputs
 }
 
 func (a *Aggregation) prepare(c plan.AggregateCall) call {
@@ -81,11 +85,11 @@ func (a *Aggregation) prepare(c plan.AggregateCall) call {
 		formula, _ = FormulaOf(c)
 		return call{formula: formula, measures: d.layout.add(formula, &d.inputs), distinct: d}
 	}
-	return call{formula: formula, measures: a.plain.add(formula, &a.Inputs)}
+	return call{formula: formula, measures: a.plain.add(formula, &a.inputs)}
 }
 
 func (a *Aggregation) distinctOf(arg plan.Expr) *distinct {
-	place := a.Inputs.Place(arg)
+	place := a.inputs.Place(arg)
 	for _, d := range a.distincts {
 		if d.arg == place {
 			return d

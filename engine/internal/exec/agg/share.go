@@ -40,6 +40,9 @@ func (a *Aggregation) newShare(full *share) *share {
 			s.pairs = append(s.pairs, a.newNumbering(min(a.keys, 1)+1))
 		}
 	}
+	if len(a.ordered) > 0 {
+		s.kept = a.newKeptRows()
+	}
 	if s.groups == nil {
 		s.tally.grow(1)
 	}
@@ -70,6 +73,13 @@ func (s *share) isFull() bool {
 	return s.groups.isFull() || slices.ContainsFunc(s.pairs, (*numbering).isFull)
 }
 
+func (s *share) groupCount() int {
+	if s.groups == nil {
+		return 1
+	}
+	return s.groups.table.Len()
+}
+
 func (s *share) push(in *vector.Batch) error {
 	var ids []uint32
 	if s.groups != nil {
@@ -93,12 +103,12 @@ func (s *share) keep(ids []uint32, in *vector.Batch) {
 		s.pairs[i].table.Assign(pair[mem.Bit(ids == nil):], in.Rows)
 	}
 	if len(s.of.ordered) > 0 {
-		s.kept.add(in, s.of.keptPlaces, &s.numbers, s.of.settings.BatchSize())
+		s.keepRows(in, orFirstGroup(ids, in.Rows))
 	}
 }
 
 func (s *share) size() int64 {
-	bytes := s.tally.size() + s.kept.bytes
+	bytes := s.tally.size() + s.kept.size()
 	if s.groups != nil {
 		bytes += s.groups.table.Size()
 	}

@@ -75,7 +75,7 @@ func (t *table) list(ids []uint32, distinct int) {
 	if inOrder && len(t.keys.Columns) > 0 {
 		return
 	}
-	if t.byKey = make([]uint32, len(ids)); distinct == len(ids) {
+	if t.byKey = make([]uint32, len(ids)); distinct == len(ids) && !slices.Contains(ids, hashtab.Missing) {
 		for row, id := range ids {
 			t.byKey[id] = uint32(row)
 		}

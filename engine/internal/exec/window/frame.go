@@ -3,7 +3,6 @@ package window
 import (
 	stdsort "sort"
 
-	"github.com/lakebook/lakebook/engine/internal/exec/sort"
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/vector"
@@ -46,7 +45,7 @@ func (f framer) in(s *slice) *framer {
 		case e.unit == plan.Groups || e.kind == plan.CurrentRow:
 			s.peers()
 		default:
-			e.ordered = s.column(s.Inputs.Place(s.node.Order[0].Expr))
+			e.ordered = s.column(s.Keys[len(s.node.Partition)].Column)
 		}
 		f[i].offsets = f[i].offset.in(s)
 	}
@@ -105,7 +104,7 @@ func (e *edge) find(p *piece, into []uint32) error {
 // findByValue walks a few rows on from the previous row's edge, and searches if that is not enough.
 func (e *edge) findByValue(p *piece, into []uint32) {
 	const walk = 8
-	key, row := sort.Key{Descending: p.node.Order[0].Descending, NullsFirst: p.node.Order[0].NullsFirst}, 0
+	key, row := p.Keys[len(p.node.Partition)], 0
 	reached := func(position int) bool { return key.Compare(e.ordered, position, e.offsets.Vector, row) >= e.past }
 	search := func(from, to int) int {
 		return from + stdsort.Search(to-from, func(n int) bool { return reached(from + n) })

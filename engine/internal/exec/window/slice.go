@@ -69,7 +69,7 @@ func (s *slice) newTotals() []int64 {
 // peers returns where runs of peers start. Only a function that is preparing may ask first.
 func (s *slice) peers() []uint32 {
 	if len(s.peerStarts) == 0 {
-		s.peerStarts = s.boundaries(s.peerStarts, len(s.Window.Order))
+		s.peerStarts = s.boundaries(s.peerStarts, len(s.Keys))
 	}
 	return s.peerStarts
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/lakebook/lakebook/engine/internal/config"
 	"github.com/lakebook/lakebook/engine/internal/exec/agg"
+	"github.com/lakebook/lakebook/engine/internal/exec/sort"
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 )
@@ -20,8 +21,8 @@ const BytesPerRow = 20
 
 // Window is one run of a window node.
 type Window struct {
-	Inputs agg.Inputs     // What to store of each row.
-	Order  []plan.SortKey // How to sort the rows.
+	Inputs agg.Inputs // What to store of each row.
+	Keys   []sort.Key // How to sort the rows.
 
 	node     *plan.Window
 	settings config.Settings
@@ -44,12 +45,9 @@ type evaluator func(p *piece) (*vector.Vector, error)
 func New(n *plan.Window, want []*plan.Column, settings config.Settings) *Window {
 	w := &Window{node: n, settings: settings, outputs: make([]output, len(want))}
 	for _, e := range n.Partition {
-		w.Order = append(w.Order, plan.SortKey{Expr: e})
+		w.Keys = append(w.Keys, sort.Key{Column: w.Inputs.Place(e)})
 	}
-	w.Order = append(w.Order, n.Order...)
-	for _, key := range w.Order {
-		w.Inputs.Place(key.Expr)
-	}
+	w.Keys = append(w.Keys, w.Inputs.SortKeys(n.Order)...)
 	for i, column := range want {
 		if at := slices.IndexFunc(n.Calls, func(c plan.WindowCall) bool { return c.Column == column }); at >= 0 {
 			w.outputs[i].prepare = w.function(n.Calls[at])

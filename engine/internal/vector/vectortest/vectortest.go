@@ -4,8 +4,10 @@ package vectortest
 import (
 	"math"
 	"math/rand/v2"
+	"strconv"
 	"strings"
 
+	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 	"github.com/lakebook/lakebook/engine/types"
 )
@@ -29,6 +31,10 @@ func NewSource(r *rand.Rand) Source {
 		{types.Number, func() types.Value { return number(r.Int64N(spread), r.IntN(3)*r.IntN(12)) }},
 		{types.BinaryDouble, func() types.Value { return types.NewDouble(float64(r.Int64N(spread)-spread/2) / 8) }},
 		{types.BinaryDouble, func() types.Value { return types.NewDouble(specials[r.IntN(len(specials))]) }},
+		{types.Varchar, func() types.Value {
+			n := r.Int64N(spread)
+			return types.NewText(strconv.FormatInt(n*n*n, 7) + strings.Repeat("\x00", mem.Bit(n%1000 == 999)))
+		}},
 		{types.Varchar, func() types.Value {
 			n := r.Int64N(spread)
 			return types.NewText(strings.Repeat("\x00a", int(n%11)) + string(rune('a'+n/11)))

@@ -1,0 +1,112 @@
+package hashtab
+
+import (
+	"github.com/lakebook/lakebook/engine/internal/compute"
+	"github.com/lakebook/lakebook/engine/internal/mem"
+	"github.com/lakebook/lakebook/engine/internal/vector"
+)
+
+// Finder searches an Index for one worker.
+type Finder struct {
+	index    *Index
+	memo     memo
+	hasher   Hasher
+	packer   packer
+	comparer compute.Comparer
+	flat     flattener
+	check    verifier
+	aligned  []int64
+	touched  uint64
+
+	rows, equal vector.Selection
+	ids, all    []uint32
+}
+
+// NewFinder returns a finder for one worker.
+func (x *Index) NewFinder() *Finder { return &Finder{index: x} }
+
+// Find returns the rows whose keys are in the index, and the number of each, valid until the next call.
+func (f *Finder) Find(keys []*vector.Vector, rows int) (vector.Selection, []uint32) {
+	var all []uint32
+	if f.index.set == nil && f.index.useMemo {
+		all = f.memo.lookup(keys, rows, f.numberAll)
+	}
+	if all == nil {
+		f.findFlat(f.flat.of(keys), rows)
+		return f.rows, f.ids
+	}
+	found, ids, n := mem.Resize(f.rows, rows), mem.Resize(f.ids, rows), 0
+	for i, id := range all {
+		found[n], ids[n] = uint16(i), id
+		n += mem.Bit(id != Missing)
+	}
+	f.rows, f.ids = found[:n], ids[:n]
+	return f.rows, f.ids
+}
+
+// numberAll returns a number for every row, Missing included.
+func (f *Finder) numberAll(keys []*vector.Vector, rows int) []uint32 {
+	if f.findFlat(f.flat.of(keys), rows); len(f.rows) == rows {
+		return f.ids
+	}
+	f.all = mem.Resize(f.all, rows)
+	for i := range f.all {
+		f.all[i] = Missing
+	}
+	for i, row := range f.rows {
+		f.all[row] = f.ids[i]
+	}
+	return f.all
+}
+
+func (f *Finder) findInSet(set *rankSet, key *vector.Vector) {
+	values := set.align(key, &f.aligned)
+	f.rows = compute.DropNulls(set.selectMembers(f.rows, values), key)
+	f.ids = mem.Resize(f.ids, len(f.rows))
+	set.ranks(f.ids, values, f.rows)
+}
+
+func (f *Finder) findFlat(keys []*vector.Vector, rows int) {
+	if f.index.set != nil {
+		f.findInSet(f.index.set, keys[0])
+		return
+	}
+	if f.index.unique != nil {
+		f.findByUniqueColumn(f.index.unique, keys)
+		return
+	}
+	candidates := append(f.rows[:0], vector.All(rows)...)
+	for k, key := range keys {
+		if !f.index.nullsMatch[k] {
+			candidates = compute.DropNulls(candidates, key)
+		}
+	}
+	if s := f.index.packed; s != nil {
+		packed, _ := f.packer.pack(s.packing, keys, rows)
+		f.rows, f.ids = s.find(candidates, mem.Resize(f.ids, rows), packed, &f.packer)
+		return
+	}
+	f.findInSlots(keys, rows, candidates)
+}
+
+func (f *Finder) findInSlots(keys []*vector.Vector, rows int, candidates vector.Selection) {
+	s, hashes := f.index.slots, f.hasher.Hash(keys, rows)
+	f.touched += warm(s.words, s.shift, hashes)
+	ids, n, words, shift := mem.Resize(f.ids, rows), 0, s.words, s.shift&63
+	for _, row := range candidates {
+		word := words[s.seek(hashes[row]>>shift, hashes[row])]
+		candidates[n], ids[n] = row, uint32(word)-1
+		n += mem.Bit(word != 0)
+	}
+	f.rows, f.ids = candidates[:n], ids[:n]
+	if n == 0 || f.check.allMatch(keys, f.rows, s.keys.Columns, f.ids) {
+		return
+	}
+	n = 0
+	for _, row := range f.rows {
+		word := words[s.seekKey(keys, int(row), hashes[row])]
+		f.rows[n], f.ids[n] = row, uint32(word)-1
+		n += mem.Bit(word != 0)
+	}
+	f.rows, f.ids = f.rows[:n], f.ids[:n]
+}
