@@ -62,6 +62,7 @@ screenshot: build $(NPM) ## Retake docs/screenshot.png in Chromium
 
 bench: build ## Time queries beside DuckDB, which needs a C compiler (ARGS="series --runs 5"; see ARGS=--help)
 	CGO_ENABLED=1 go build -C bench/tools -o "$${XDG_CACHE_HOME:-$$HOME/.cache}/lakebook-bench/bin/" ./...
+	go build -o "$${XDG_CACHE_HOME:-$$HOME/.cache}/lakebook-bench/bin/" ./bench/api
 	tools=$$(.ci/tools) && $$tools/bin/python bench/compare.py $(BINARY) $(ARGS)
 
 bench-stack: build ## Time the server, kernel and runner beside the Python ones

@@ -10,8 +10,9 @@ import time
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 
+import results
 import suites
 from engines import Engine, Lakebook, StatementError, lakebook
 from measure import Case, Result, difference, medians, run_once
@@ -44,17 +45,17 @@ class Bench:
 
     def race(self, case: Case, repeats: bool) -> tuple[dict[str, float], dict[str, float]]:
         """Returns our figures, and the best of the peers' for each. A peer that fails is left out, and may leave none."""
-        results: list[tuple[Engine, list[Result]]] = [(engine, []) for engine in (self.ours, *case.peers)]
+        entrants: list[tuple[Engine, list[Result]]] = [(engine, []) for engine in (self.ours, *case.peers)]
         for _ in range(self.runs):  # Taking turns spreads any noise over all the engines.
-            for engine, runs in list(results):
+            for engine, runs in list(entrants):
                 try:
                     runs.append(run_once(case, engine, self.clock, repeats))
                 except StatementError as error:
                     if engine is self.ours:
                         raise
                     print(f"{case.name}: {str(error).splitlines()[0]}", file=sys.stderr)
-                    results.remove((engine, runs))
-        (_, ours), *peers = results
+                    entrants.remove((engine, runs))
+        (_, ours), *peers = entrants
         answer = ours[0].answers[0]
         if any(other != answer for run in ours for other in run.answers):
             raise StatementError("the answer changed from one execution to another")
@@ -99,9 +100,17 @@ class Bench:
             before, after = (run["first"] for run in figures)
             print_row([growth.name, figure(before), figure(after), f"{after / before:.2f}", *(f"{run['peak']:.0f}" for run in figures)])
 
+    def deliver(self) -> None:
+        print_head("Results through each interface", ["Interface", "Rows", "Time (ms)", "Peer", "Speed-up"])
+        for interface in (interface for interface in results.interfaces(self.ours) if self.wants(interface.name)):
+            for size, query in results.SIZES.items():
+                laps = [[timer(query) for timer in (interface.ours, interface.peer) if timer] for _ in range(self.runs)]
+                ours, *peer = (median(times) for times in zip(*laps, strict=True))
+                print_row([interface.name, size, figure(ours), *([figure(peer[0]), f"{peer[0] / ours:.2f}"] if peer else ["", ""])])
+
 
 def main() -> None:
-    names = [*suites.COMPARISONS, "growth"]
+    names = [*suites.COMPARISONS, "growth", "results"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("lakebook", type=Path, help="the binary")
     parser.add_argument("suites", nargs="*", choices=names, metavar="SUITE", help=f"any of {', '.join(names)}; all by default")
@@ -116,6 +125,8 @@ def main() -> None:
         start = time.perf_counter()
         if name == "growth":
             bench.grow()
+        elif name == "results":
+            bench.deliver()
         else:
             bench.compare(suites.COMPARISONS[name])
         print(f"{name} took {time.perf_counter() - start:.0f} s", file=sys.stderr)

@@ -163,6 +163,11 @@ def events_tenth(folder: Path) -> None:
 
 
 @cached
+def events_fourfold(folder: Path) -> None:
+    link(parts(events()), folder, copies=4)
+
+
+@cached
 def events_tenfold(folder: Path) -> None:
     link(parts(events()), folder, copies=10)
 

@@ -41,13 +41,14 @@ class Engine:
     name: str
     command: list[str]
     environment: Mapping[str, str] = field(default_factory=dict)
+    greeting: str = "ready"
 
     def encode(self, statement: str) -> str:
         return json.dumps(statement)
 
     def preamble(self, conditions: Conditions) -> list[str]:
         """Returns what is run, untimed, in a new process. Its reply shows that the process is ready."""
-        return ["ready"]
+        return [self.greeting]
 
     def define(self, name: str, table: Table) -> str:
         return f"open {table.uri}"

@@ -22,7 +22,12 @@ def duckdb_answerer() -> Answerer:
     db = duckdb.connect("duck.db", config={"extension_directory": f"{sys.prefix}/duckdb/extensions", "allow_unsigned_extensions": True})
 
     def answer(statement: str) -> Rows:
+        way, _, query = statement.partition(" ")
         try:
+            if way == "arrow":
+                return [[db.sql(query).to_arrow_table().num_rows]]
+            if way == "batches":
+                return [[sum(batch.num_rows for batch in db.sql(query).to_arrow_reader(1 << 17))]]
             return db.execute(statement).fetchall()
         except duckdb.Error as error:
             raise RuntimeError(error) from error

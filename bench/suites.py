@@ -12,6 +12,7 @@ from measure import Case
 from pyarrow import parquet
 
 NARROW = "SELECT channel, SUM(transaction_amount) FROM events GROUP BY channel"
+ROWS = "SELECT id, event_timestamp, customer_id, email_raw, interaction_type, channel, transaction_amount, page_views FROM events"
 MADE_CHECK = "SELECT COUNT(*), SUM(customer_id) FROM made"
 
 
@@ -91,16 +92,15 @@ def scans() -> Iterator[Case]:
 
 def writes() -> Iterator[Case]:
     lake = {"events": files(data.events())}
-    rows = "SELECT id, event_timestamp, customer_id, email_raw, interaction_type, channel, transaction_amount, page_views FROM events"
     check = "SELECT channel, COUNT(*), SUM(id), SUM(page_views), SUM(transaction_amount), MAX(email_raw) FROM made GROUP BY channel"
-    ctas = f"CREATE TABLE made AS {rows}"
+    ctas = f"CREATE TABLE made AS {ROWS}"
     yield Case("ctas", [ctas], lake, check=check)
     for extension in ("parquet", "csv", "json"):
         target = f"made.{extension}"
-        export = Case(f"export_{extension}", [f"%export {target}\n{rows}"], lake, peer_statements=[f"COPY ({rows}) TO '{target}'"])
+        export = Case(f"export_{extension}", [f"%export {target}\n{ROWS}"], lake, peer_statements=[f"COPY ({ROWS}) TO '{target}'"])
         yield replace(export, check=check, check_tables={"made": Table(target, extension)})
     changes = {
-        "insert": f"INSERT INTO made {rows} WHERE channel = 'web'",
+        "insert": f"INSERT INTO made {ROWS} WHERE channel = 'web'",
         "update": "UPDATE made SET page_views = page_views + 1 WHERE interaction_type = 'purchase'",
         "delete": "DELETE FROM made WHERE interaction_type = 'login'",
         "merge": "MERGE INTO made USING (SELECT id * 2 AS id, page_views FROM events WHERE channel = 'store') s ON (made.id = s.id)"
