@@ -37,9 +37,11 @@ def events() -> Table:
     return suites.files(data.events_fourfold())
 
 
-def in_session(engine: Engine, definition: str, template: str) -> Timer:
+def in_session(engine: Engine, definition: str, template: str, warm_up: str = "") -> Timer:
     def timer(query: str) -> float:
         with tempfile.TemporaryDirectory() as home, Session(engine, Path(home)) as session:
+            if warm_up:
+                session.run(warm_up)
             before = session.elapsed["wall"]
             session.run(definition)
             session.run(template.format(query))
@@ -49,7 +51,7 @@ def in_session(engine: Engine, definition: str, template: str) -> Timer:
 
 
 def in_duckdb(template: str) -> Timer:
-    return in_session(DUCKDB_1, DUCKDB_1.define("events", events()), template)
+    return in_session(DUCKDB_1, DUCKDB_1.define("events", events()), template, warm_up=template.format("SELECT 1"))  # It may import PyArrow.
 
 
 def printed(ours: Lakebook, style: str) -> Timer:

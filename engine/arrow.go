@@ -5,7 +5,6 @@ import (
 
 	"github.com/apache/arrow/go/v17/arrow"
 	"github.com/apache/arrow/go/v17/arrow/array"
-	"github.com/apache/arrow/go/v17/arrow/memory"
 
 	"github.com/lakebook/lakebook/engine/internal/arrowconv"
 	"github.com/lakebook/lakebook/engine/internal/mem"
@@ -18,53 +17,76 @@ import (
 // A NUMBER with no declared precision becomes the first of int64, decimal128 and decimal256 that
 // holds all its values exactly, and float64 if none does. CAST it to choose the type.
 func (s *Session) Query(ctx context.Context, sql string) (array.RecordReader, error) {
-	var batches []*vector.Batch
-	held := mem.Account{Budget: s.db.budget}
-	defer held.Close()
-	result, err := s.Execute(ctx, sql, func(b *Batch) error {
-		kept := b.rows.Clone()
-		batches = append(batches, kept)
-		return held.Resize(held.Held() + kept.Size())
-	})
+	r := arrowResult{held: mem.Account{Budget: s.db.budget}}
+	defer r.held.Close()
+	result, err := s.Execute(ctx, sql, r.add)
 	if err != nil {
 		return nil, err
 	}
-	schema := arrowSchema(result.Columns, batches...)
-	records := make([]arrow.Record, len(batches))
-	for i, batch := range batches {
-		if records[i], err = arrowRecord(schema, batch); err != nil {
-			return nil, err
+	return r.records(result.Columns)
+}
+
+// arrowResult converts each column as it comes, unless its type must wait for the last value.
+type arrowResult struct {
+	converter arrowconv.Converter
+	held      mem.Account
+	arrays    [][]arrow.Array    // By batch.
+	waiting   [][]*vector.Vector // By column.
+}
+
+func (r *arrowResult) add(b *Batch) (err error) {
+	arrays, bytes := make([]arrow.Array, len(b.columns)), int64(0)
+	r.arrays, r.waiting = append(r.arrays, arrays), mem.ZeroExtend(r.waiting, len(b.columns))
+	for i, v := range b.rows.Columns {
+		if t := b.columns[i].Type; arrowconv.DependsOnValues(t) {
+			kept := new(vector.Vector)
+			kept.Append(v)
+			r.waiting[i], bytes = append(r.waiting[i], kept), bytes+kept.Size()
+		} else if arrays[i], err = r.converter.Array(arrowconv.TypeOf(t), v); err != nil {
+			return err
+		} else {
+			bytes += int64(arrays[i].Data().SizeInBytes())
 		}
+	}
+	return r.held.Add(bytes)
+}
+
+func (r *arrowResult) records(columns []Column) (_ array.RecordReader, err error) {
+	r.waiting = mem.ZeroExtend(r.waiting, len(columns))
+	schema := arrowSchema(columns, func(i int) []*vector.Vector { return r.waiting[i] })
+	for i, vectors := range r.waiting {
+		for batch, v := range vectors {
+			if r.arrays[batch][i], err = r.converter.Array(schema.Field(i).Type, v); err != nil {
+				return nil, err
+			}
+			vectors[batch] = nil
+		}
+	}
+	records := make([]arrow.Record, len(r.arrays))
+	for i, arrays := range r.arrays {
+		records[i] = array.NewRecord(schema, arrays, -1)
 		defer records[i].Release() // The reader retains it.
-		batches[i] = nil
 	}
 	return array.NewRecordReader(schema, records)
 }
 
 // Record copies the batch into an Arrow record. Types are as in Session.Query, but chosen from this
 // batch alone: for one schema throughout, CAST each NUMBER to a precision.
-func (b *Batch) Record() (arrow.Record, error) {
-	return arrowRecord(arrowSchema(b.columns, b.rows), b.rows)
-}
-
-func arrowSchema(columns []Column, batches ...*vector.Batch) *arrow.Schema {
-	fields, values := make([]arrow.Field, len(columns)), make([]*vector.Vector, len(batches))
-	for i, column := range columns {
-		for j, batch := range batches {
-			values[j] = batch.Columns[i]
-		}
-		fields[i] = arrow.Field{Name: column.Name, Type: arrowconv.TypeOf(column.Type, values...), Nullable: true}
-	}
-	return arrow.NewSchema(fields, nil)
-}
-
-func arrowRecord(schema *arrow.Schema, batch *vector.Batch) (arrow.Record, error) {
-	builder := array.NewRecordBuilder(memory.DefaultAllocator, schema)
-	defer builder.Release()
-	for i, v := range batch.Columns {
-		if err := arrowconv.Append(builder.Field(i), v); err != nil {
+func (b *Batch) Record() (_ arrow.Record, err error) {
+	schema := arrowSchema(b.columns, func(i int) []*vector.Vector { return b.rows.Columns[i : i+1] })
+	arrays := make([]arrow.Array, len(b.columns))
+	for i, v := range b.rows.Columns {
+		if arrays[i], err = b.converter.Array(schema.Field(i).Type, v); err != nil {
 			return nil, err
 		}
 	}
-	return builder.NewRecord(), nil
+	return array.NewRecord(schema, arrays, int64(b.Len())), nil
+}
+
+func arrowSchema(columns []Column, values func(column int) []*vector.Vector) *arrow.Schema {
+	fields := make([]arrow.Field, len(columns))
+	for i, column := range columns {
+		fields[i] = arrow.Field{Name: column.Name, Type: arrowconv.TypeOf(column.Type, values(i)...), Nullable: true}
+	}
+	return arrow.NewSchema(fields, nil)
 }

@@ -1,14 +1,26 @@
 package engine
 
 import (
+	"github.com/lakebook/lakebook/engine/internal/arrowconv"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 	"github.com/lakebook/lakebook/engine/types"
 )
 
 // Batch is some rows of a result. It is lent: valid until the RowFunc that got it returns.
 type Batch struct {
-	columns []Column
-	rows    *vector.Batch
+	columns   []Column
+	rows      *vector.Batch
+	converter arrowconv.Converter
+}
+
+// CopyTo makes dst a copy that outlasts the RowFunc, reusing its memory. Dst is a zero Batch, or an
+// earlier copy.
+func (b *Batch) CopyTo(dst *Batch) {
+	if dst.columns = b.columns; dst.rows == nil || len(dst.rows.Columns) != len(b.columns) {
+		dst.rows = vector.NewBatch(len(b.columns))
+	}
+	dst.rows.Reset()
+	dst.rows.Append(b.rows)
 }
 
 // Columns describes the result's columns. The slice may be kept, but not changed.

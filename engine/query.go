@@ -28,7 +28,8 @@ func (st *statement) deliver(rows *vector.Batch) error {
 	if st.receive == nil || rows.Rows == 0 {
 		return nil
 	}
-	switch err := st.receive(&Batch{st.result.Columns, rows}); {
+	st.lent.columns, st.lent.rows = st.result.Columns, rows
+	switch err := st.receive(&st.lent); {
 	case errors.Is(err, ErrStop):
 		st.result.Stopped = true
 		return exec.ErrStop

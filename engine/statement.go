@@ -24,6 +24,7 @@ type statement struct {
 	ctx       context.Context
 	text      string
 	receive   RowFunc
+	lent      Batch                // To it.
 	variables map[string]*variable // Of a block.
 	loading   source.Table         // What Load is reading.
 	showsPlan bool                 // It reads DBMS_XPLAN.

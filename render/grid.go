@@ -27,10 +27,13 @@ type grid struct {
 	layout  []columnLayout
 	headed  []columnLayout // As of the last header written.
 	rows    int
+	page    page // The rows that wait to be laid out.
+}
 
-	text  []byte // The page's cells, end to end.
+// page is the cells of some rows.
+type page struct {
+	text  []byte // End to end.
 	cells []gridCell
-	value []byte
 }
 
 // columnLayout is a column's width, split at the decimal point if it holds numbers.
@@ -39,7 +42,7 @@ type columnLayout struct {
 	whole, tails int
 }
 
-type gridCell struct{ end, whole, tail int }
+type gridCell struct{ length, whole, tail int32 }
 
 func newGrid(table *Table) *grid {
 	g := &grid{columns: table.Columns, listing: table.listing}
@@ -49,28 +52,57 @@ func newGrid(table *Table) *grid {
 	return g
 }
 
-func (g *grid) add(source rows, from, to int) {
-	showNulls := !g.listing && !isPlan(g.columns)
-	for row := from; row < to; row++ {
-		for column := range g.layout {
-			layout, start, tail := &g.layout[column], len(g.text), 0
-			g.value = source.AppendText(g.value[:0], row, column)
-			switch {
-			case len(g.value) == 0 && showNulls:
-				g.text = append(g.text, nullText...)
-			case layout.numeric:
-				g.text, tail = append(g.text, g.value...), fraction(g.value)
-			case string(g.value) == nullText && showNulls:
-				g.text = append(g.text, "'"+nullText+"'"...)
-			default:
-				g.text = appendPrintable(g.text, g.value)
+func (p *page) clear() { p.text, p.cells = p.text[:0], p.cells[:0] }
+
+func (p *page) add(columns []engine.Column, listing bool, source rows) {
+	showNulls, text := !listing && !isPlan(columns), p.text
+	for row := range source.Len() {
+		for column := range columns {
+			start, kind := len(text), columns[column].Type.Kind
+			text = source.AppendText(text, row, column)
+			whole, tail := len(text)-start, 0
+			switch value := text[start:]; {
+			case len(value) == 0 && showNulls:
+				text, whole = append(text, nullText...), len(nullText)
+			case kind.IsNumeric():
+				tail = fraction(value)
+				whole = width(value) - tail
+			case string(value) == nullText && showNulls:
+				text, whole = append(text[:start], "'"+nullText+"'"...), len(nullText)+2
+			case !isPlainASCII(value):
+				text = appendPrintable(text[:start], slices.Clone(value))
+				whole = width(text[start:])
 			}
-			whole := width(g.text[start:]) - tail
-			g.cells = append(g.cells, gridCell{len(g.text), whole, tail})
-			layout.whole, layout.tails = max(layout.whole, min(whole, maxPadded)), max(layout.tails, tail)
+			p.cells = append(p.cells, gridCell{int32(len(text) - start), int32(whole), int32(tail)})
 		}
 	}
-	g.rows += to - from
+	p.text = text
+}
+
+// add takes the first rows of some, and returns the others.
+func (g *grid) add(from page, rows int) (rest page) {
+	cells, length := from.cells[:rows*len(g.layout)], 0
+	for row := range slices.Chunk(cells, len(g.layout)) {
+		for column, cell := range row {
+			layout := &g.layout[column]
+			layout.whole, layout.tails = max(layout.whole, min(int(cell.whole), maxPadded)), max(layout.tails, int(cell.tail))
+			length += int(cell.length)
+		}
+	}
+	g.page.text, g.page.cells, g.rows = append(g.page.text, from.text[:length]...), append(g.page.cells, cells...), g.rows+rows
+	return page{from.text[length:], from.cells[len(cells):]}
+}
+
+// appendRows adds rows, and appends each page that they complete. A page is a fixed number of rows,
+// so that the layout does not depend on the batches.
+func (g *grid) appendRows(out []byte, rows *page) []byte {
+	const pageRows = 10_000
+	for rest := *rows; len(rest.cells) > 0; {
+		if rest = g.add(rest, min(len(rest.cells)/len(g.layout), pageRows-g.rows%pageRows)); g.rows%pageRows == 0 {
+			out = g.appendPage(out)
+		}
+	}
+	return out
 }
 
 // appendPage appends the rows added since the last page.
@@ -78,21 +110,21 @@ func (g *grid) appendPage(out []byte) []byte {
 	if !slices.Equal(g.layout, g.headed) && !isPlan(g.columns) {
 		out = g.appendHeader(out)
 	}
-	start, column := 0, 0
-	for _, cell := range g.cells {
-		layout := g.layout[column]
-		before, after := 0, layout.whole-cell.whole
+	text, column := g.page.text, 0
+	for _, cell := range g.page.cells {
+		layout := &g.layout[column]
+		after := layout.whole - int(cell.whole)
 		if layout.numeric {
-			before, after = after, layout.tails-cell.tail
+			out, after = pad(out, after), layout.tails-int(cell.tail)
 		}
-		out = append(pad(out, before), g.text[start:cell.end]...)
-		if start, column = cell.end, column+1; column < len(g.layout) {
+		out, text = append(out, text[:cell.length]...), text[cell.length:]
+		if column++; column < len(g.layout) {
 			out = pad(out, max(after, 0)+columnGap)
 		} else {
 			out, column = append(bytes.TrimRight(out, " "), '\n'), 0
 		}
 	}
-	g.text, g.cells = g.text[:0], g.cells[:0]
+	g.page.clear()
 	return out
 }
 
@@ -134,9 +166,9 @@ func (g *grid) appendFooter(out []byte, more bool) []byte {
 }
 
 func pad(out []byte, n int) []byte {
-	const spaces = "                                "
-	for ; n > 0; n -= len(spaces) {
-		out = append(out, spaces[:min(n, len(spaces))]...)
+	const spaces = "                "
+	for ; n > 0; n -= len(spaces) { // A copy of a fixed length needs no call.
+		out = append(out, spaces...)[:len(out)+min(n, len(spaces))]
 	}
 	return out
 }

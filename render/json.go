@@ -1,6 +1,7 @@
 package render
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -32,8 +33,7 @@ func (e *jsonEncoder) rows(out []byte, source rows) []byte {
 		}
 		out, e.anyRows = append(out, '['), true
 		for column := range e.columns {
-			e.value = source.AppendText(e.value[:0], row, column)
-			out = append(appendJSONValue(out, e.columns[column].Type.Kind, e.value), ',')
+			out = append(e.appendValue(out, source, row, column), ',')
 		}
 		out[len(out)-1] = ']'
 	}
@@ -77,16 +77,38 @@ func (e *jsonEncoder) fail(out []byte, f *Failure, hadResult bool) ([]byte, stri
 	return append(appendJSONText(append(out, opening...), f.Err.Error()), "}\n"...), ""
 }
 
-func appendJSONValue(out []byte, kind types.Kind, text []byte) []byte {
-	switch {
-	case len(text) == 0:
-		return append(out, "null"...)
-	case kind == types.Boolean:
-		return append(out, strings.ToLower(string(text))...)
-	case kind.IsNumeric() && text[len(text)-1] <= '9': // NaN and the infinities end in a letter.
-		return append(out, text...)
+// appendValue writes the text in place, and mends it afterwards in the few cases that need that.
+func (e *jsonEncoder) appendValue(out []byte, source rows, row, column int) []byte {
+	start, kind := len(out), e.columns[column].Type.Kind
+	isBare := kind.IsNumeric() || kind == types.Boolean
+	if !isBare {
+		out = append(out, '"')
 	}
-	return appendJSONText(out, text)
+	opened := len(out)
+	out = source.AppendText(out, row, column)
+	switch text := out[opened:]; {
+	case len(text) == 0:
+		return append(out[:start], "null"...)
+	case kind == types.Boolean:
+		return append(out[:start], bytes.ToLower(text)...)
+	case isBare && text[len(text)-1] <= '9': // NaN and the infinities end in a letter.
+		return out
+	case !isBare && (!kind.IsText() || !needsEscapes(text)):
+		return append(out, '"')
+	}
+	e.value = append(e.value[:0], out[opened:]...)
+	return appendJSONText(out[:start], e.value)
+}
+
+func isPlainInJSON(c byte) bool { return c-' ' < utf8.RuneSelf-' ' && c != '"' && c != '\\' }
+
+func needsEscapes(text []byte) bool {
+	for _, c := range text {
+		if !isPlainInJSON(c) {
+			return true
+		}
+	}
+	return false
 }
 
 func appendJSONList(out []byte, list []string) []byte {
@@ -104,7 +126,7 @@ func appendJSONText[T string | []byte](out []byte, text T) []byte {
 	plain := 0 // Where the bytes that need no escaping began.
 	for i := 0; i < len(text); {
 		c := text[i]
-		if c >= ' ' && c < utf8.RuneSelf && c != '"' && c != '\\' {
+		if isPlainInJSON(c) {
 			i++
 			continue
 		}

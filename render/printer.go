@@ -3,9 +3,11 @@ package render
 import (
 	"fmt"
 	"io"
+	"runtime"
 	"strings"
 
 	"github.com/lakebook/lakebook/engine"
+	"github.com/lakebook/lakebook/internal/inorder"
 )
 
 // Format is a way for a Printer to write answers.
@@ -28,6 +30,7 @@ const heldBytes = 1 << 20
 type encoder interface {
 	begin(out []byte, table *Table, message string) []byte
 	rows(out []byte, source rows) []byte
+	newPart() part // For more rows of a result that has had some.
 	end(out []byte, more bool) []byte
 	finish(out []byte, a Answer) (stdout []byte, stderr string)
 	fail(out []byte, f *Failure, hadResult bool) (stdout []byte, stderr string)
@@ -39,7 +42,8 @@ type Printer struct {
 	stdout, stderr io.Writer
 	encoder        encoder
 	out            []byte
-	begun, written bool // About the current result.
+	begun, written bool                  // About the current result.
+	line           *inorder.Line[*piece] // Once it has proved large. While it runs, it alone uses out.
 }
 
 // NewPrinter returns a printer of the given format.
@@ -60,6 +64,11 @@ func NewPrinter(format Format, stdout, stderr io.Writer) (*Printer, error) {
 
 // Rows is an [engine.RowFunc] for the rows of the next answer.
 func (p *Printer) Rows(batch *engine.Batch) error {
+	if p.line != nil {
+		next := p.line.Take()
+		batch.CopyTo(&next.batch)
+		return p.line.Submit(next)
+	}
 	if !p.begun {
 		p.out, p.begun = p.encoder.begin(p.out, &Table{Columns: batch.Columns()}, ""), true
 	}
@@ -68,11 +77,24 @@ func (p *Printer) Rows(batch *engine.Batch) error {
 		return nil
 	}
 	p.written = true
+	p.line = inorder.New(2*runtime.GOMAXPROCS(0), func() *piece { return &piece{printer: p, part: p.encoder.newPart()} })
 	return p.flush()
+}
+
+// catchUp waits for the rows that are still being written.
+func (p *Printer) catchUp() error {
+	line := p.line
+	if p.line = nil; line == nil {
+		return nil
+	}
+	return line.Wait()
 }
 
 // Answer completes the answer. Its table holds whatever rows did not go to Rows.
 func (p *Printer) Answer(a Answer) error {
+	if err := p.catchUp(); err != nil {
+		return err
+	}
 	if a.Table != nil {
 		if !p.begun {
 			p.out = p.encoder.begin(p.out, a.Table, a.Message)
@@ -84,6 +106,9 @@ func (p *Printer) Answer(a Answer) error {
 
 // Fail completes the answer with an error, and drops its rows unless some are written already.
 func (p *Printer) Fail(f *Failure) error {
+	if err := p.catchUp(); err != nil {
+		return err
+	}
 	if p.written {
 		return p.complete(p.encoder.fail(p.out, f, true))
 	}
@@ -121,24 +146,20 @@ func remarks(a Answer) string {
 }
 
 // tableEncoder writes answers for people to read.
-type tableEncoder struct{ grid *grid }
+type tableEncoder struct {
+	grid *grid
+	own  part
+}
 
 func (e *tableEncoder) begin(out []byte, table *Table, message string) []byte {
 	e.grid = newGrid(table)
+	e.own = e.newPart()
 	return append(out, remarks(Answer{Message: message})...)
 }
 
 func (e *tableEncoder) rows(out []byte, source rows) []byte {
-	// A page is a fixed number of rows, so that the layout does not depend on the batches.
-	const pageRows = 10_000
-	for from := 0; from < source.Len(); {
-		to := min(source.Len(), from+pageRows-e.grid.rows%pageRows)
-		if e.grid.add(source, from, to); e.grid.rows%pageRows == 0 {
-			out = e.grid.appendPage(out)
-		}
-		from = to
-	}
-	return out
+	e.own.format(source)
+	return e.own.appendTo(out)
 }
 
 func (e *tableEncoder) end(out []byte, more bool) []byte {

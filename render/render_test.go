@@ -130,3 +130,27 @@ func TestPlanBarsFollowTheTime(t *testing.T) {
 		}
 	}
 }
+
+// A large result is formatted on several goroutines, which must not show.
+func TestStreamedResultIsAsIfHeldWhole(t *testing.T) {
+	const query = `SELECT LEVEL * LEVEL / 8 AS n, DECODE(MOD(LEVEL, 5), 0, NULL, 1, '=é"', RPAD('x', LEVEL / 500, ',')) AS s FROM dual CONNECT BY LEVEL <= 45000`
+	db, err := engine.Open(engine.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	session, whole := db.NewSession(), new(Table)
+	if _, err := session.Execute(t.Context(), query, whole.Collect(MaxRows)); err != nil {
+		t.Fatal(err)
+	}
+	for _, format := range []Format{TableFormat, CSVFormat, JSONFormat} {
+		var out bytes.Buffer
+		printer, _ := NewPrinter(format, &out, &out)
+		_, err := session.Execute(t.Context(), query, printer.Rows)
+		if err != nil || printer.line == nil || printer.Answer(Answer{Table: &Table{Columns: whole.Columns}}) != nil {
+			t.Fatalf("%s: %v, or it was not streamed", format, err)
+		}
+		if out.String() != printed(t, format, Answer{Table: whole}) {
+			t.Errorf("%s: the outputs differ", format)
+		}
+	}
+}

@@ -87,7 +87,10 @@ func (t *Table) AppendText(dst []byte, row, column int) []byte {
 // Text lays the table out for a fixed-width font.
 func (t *Table) Text() string {
 	grid := newGrid(t)
-	grid.add(t, 0, t.Len())
+	var all page
+	if all.add(t.Columns, t.listing, t); t.Len() > 0 {
+		grid.add(all, t.Len())
+	}
 	return strings.TrimSuffix(string(grid.appendFooter(grid.appendPage(nil), t.More)), "\n")
 }
 

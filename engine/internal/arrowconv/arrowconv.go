@@ -10,6 +10,7 @@ import (
 	"github.com/apache/arrow/go/v17/arrow/decimal128"
 	"github.com/apache/arrow/go/v17/arrow/decimal256"
 
+	"github.com/lakebook/lakebook/engine/internal/simd"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 	"github.com/lakebook/lakebook/engine/sqlerr"
 	"github.com/lakebook/lakebook/engine/types"
@@ -17,6 +18,9 @@ import (
 
 // The digits that Arrow's numbers hold.
 const int64Digits, decimal128Digits, decimal256Digits = 18, 38, 76
+
+// DependsOnValues reports whether TypeOf needs to see a column's values.
+func DependsOnValues(t types.Type) bool { return t.Kind == types.Number && t.Precision == 0 }
 
 // TypeOf returns the Arrow type for a column that has the given values.
 func TypeOf(t types.Type, values ...*vector.Vector) arrow.DataType {
@@ -55,6 +59,10 @@ func numberType(t types.Type, values []*vector.Vector) arrow.DataType {
 	whole, scale, allInts := max(t.Precision-t.Scale, 0), max(t.Scale, 0), t.Precision-t.Scale <= int64Digits
 	for i := 0; t.Precision == 0 && i < len(values); i++ {
 		v := values[i].Flat(new(vector.Vector))
+		if v.Form == vector.Ints && v.Scale == 0 && !v.HasNulls() && v.Len() > 0 { // The extremes say it all.
+			least, greatest := simd.Extremes(v.Ints)
+			v = &vector.Vector{Ints: []int64{least, greatest}}
+		}
 		for row := range v.Len() {
 			if !v.IsNull(row) {
 				d := v.Decimal(row)
@@ -97,9 +105,8 @@ func Unscaled(t arrow.DataType, v, scratch *vector.Vector) ([]int64, bool) {
 	return v.Ints, true
 }
 
-// Append adds a vector's rows to a builder of the type that TypeOf gave.
-func Append(builder array.Builder, v *vector.Vector) error {
-	v = v.Flat(new(vector.Vector))
+// appendTo adds a flat vector's rows one by one.
+func appendTo(builder array.Builder, v *vector.Vector) error {
 	add := adderFor(builder, v)
 	builder.Reserve(v.Len())
 	for row := range v.Len() {

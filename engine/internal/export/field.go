@@ -7,8 +7,6 @@ import (
 	"strconv"
 
 	"github.com/apache/arrow/go/v17/arrow"
-	"github.com/apache/arrow/go/v17/arrow/array"
-	"github.com/apache/arrow/go/v17/arrow/memory"
 
 	"github.com/lakebook/lakebook/engine/internal/arrowconv"
 	"github.com/lakebook/lakebook/engine/internal/source"
@@ -29,7 +27,7 @@ type field struct {
 // dependsOnValues reports whether the declared type is too loose to choose a file's type by.
 func (f field) dependsOnValues() bool {
 	t := f.Type
-	return t.Kind == types.Date || t.Kind == types.Number && t.Precision == 0 || t.Kind == types.Timestamp && t.Scale > microScale
+	return t.Kind == types.Date || arrowconv.DependsOnValues(t) || t.Kind == types.Timestamp && t.Scale > microScale
 }
 
 // observe takes note of a flat vector.
@@ -133,15 +131,12 @@ func (f *field) toArray(t arrow.DataType, v *vector.Vector) (arrow.Array, error)
 		}
 		v = texts
 	}
-	builder := array.NewBuilder(memory.DefaultAllocator, t)
-	if text, ok := builder.(interface{ ReserveData(int) }); ok {
-		text.ReserveData(len(v.Bytes))
-	}
-	if err := arrowconv.Append(builder, v); err != nil {
+	converted, err := new(arrowconv.Converter).Array(t, v)
+	if err != nil {
 		return nil, sqlerr.New(sqlerr.NumericOverflow, "a value of column %s does not fit %s, which is what %s is exported as", f.Name, t, f.Type).
 			WithHint("CAST the column to a type that holds it, such as NUMBER or TIMESTAMP(6).")
 	}
-	return builder.NewArray(), nil
+	return converted, nil
 }
 
 // appendValue appends the text of a flat vector's row, which is not NULL.
