@@ -30,7 +30,11 @@ func (x *execution) scan(n *plan.Scan, want []*plan.Column, to consumer) error {
 	}
 	cut, demands := x.cutoffs[n], x.demands[n]
 	if cut != nil {
-		columns = plan.AddColumns(columns, cut.column)
+		if columns = plan.AddColumns(columns, cut.column); cut.final != nil {
+			domain := *cut.final
+			domain.Column = n.PositionOf(cut.column)
+			request.Filter.Domains = append(request.Filter.Domains, domain)
+		}
 	}
 	request.Columns = tablePositions(n, columns)
 	return x.drive(input{

@@ -2,16 +2,15 @@ package exec
 
 import (
 	"slices"
-	"sync/atomic"
 
 	"github.com/lakebook/lakebook/engine/internal/compute"
 	"github.com/lakebook/lakebook/engine/internal/eval"
+	"github.com/lakebook/lakebook/engine/internal/exec/agg"
 	"github.com/lakebook/lakebook/engine/internal/exec/sort"
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/source"
 	"github.com/lakebook/lakebook/engine/internal/vector"
-	"github.com/lakebook/lakebook/engine/types"
 )
 
 // top finds the first rows of an order. Each worker keeps its own best, and the worst of
@@ -22,7 +21,45 @@ func (x *execution) top(n *plan.Sort, exprs []plan.Expr, by []sort.Key, want []*
 	if scan, column := origin(n.Input, cut.key.Expr); scan != nil {
 		cut.column, x.cutoffs[scan] = column, cut
 		defer delete(x.cutoffs, scan)
+		if scan == n.Input && isWorthScouting(scan, plan.AddColumns(nil, exprs...)) {
+			if err := x.scout(n, cut); err != nil {
+				return err
+			}
+		}
 	}
+	return x.withBest(n, exprs, by, cut, func(best *vector.Batch) error {
+		return x.read(source.ScanBatches([]*vector.Batch{best}, x.Settings.BatchSize()), want, want, to)
+	})
+}
+
+// isWorthScouting reports whether reading a scan twice, once for its key alone, costs less than
+// decoding some columns in every row group that has a leader for a while.
+func isWorthScouting(scan *plan.Scan, columns []*plan.Column) bool {
+	const textCost, leastRatio = 4, 4
+	cost := func(columns []*plan.Column) (total int) {
+		for _, column := range columns {
+			total += 1 + (textCost-1)*mem.Bit(column.Typ.Kind.IsBytes())
+		}
+		return total
+	}
+	return scan.Table.Describe().Storage == source.External && !isRandom(scan) &&
+		cost(columns) >= leastRatio*(textCost+cost(plan.AddColumns(nil, scan.Filter...)))
+}
+
+// scout settles the cutoff beforehand.
+func (x *execution) scout(n *plan.Sort, cut *cutoff) error {
+	var key agg.Inputs
+	by := key.SortKeys(n.Keys[:1])
+	return x.withBest(n, key, by, cut, func(best *vector.Batch) error {
+		if best.Rows == int(n.Top) && !compute.AnyNull(best.Columns[0]) {
+			cut.final = cut.domain.Load()
+		}
+		return nil
+	})
+}
+
+// withBest passes use the first rows, in order.
+func (x *execution) withBest(n *plan.Sort, exprs []plan.Expr, by []sort.Key, cut *cutoff, use func(*vector.Batch) error) error {
 	// A last column holds each row's morsel, so that ties fall as in a sort of all the rows.
 	by = append(by, sort.Key{Column: len(exprs)})
 	leaders := make([]*leaders, x.workers+1)
@@ -44,7 +81,7 @@ func (x *execution) top(n *plan.Sort, exprs []plan.Expr, by []sort.Key, want []*
 	if err := x.timed(overall.trim); err != nil {
 		return err
 	}
-	return x.read(source.ScanBatches([]*vector.Batch{overall.rows}, x.Settings.BatchSize()), want, want, to)
+	return use(overall.rows)
 }
 
 // origin returns the scan column that an expression is, if dropping a row there drops
@@ -127,61 +164,4 @@ func (l *leaders) trim() error {
 		l.cut.tighten(l.rows.Columns[l.by[0].Column].Value(l.count-1, l.cut.key.Expr.Type().Kind))
 	}
 	return nil
-}
-
-// cutoff is a value of the first key, past which no row can be among the first.
-type cutoff struct {
-	key    plan.SortKey
-	column *plan.Column // In the scan that applies it.
-	domain atomic.Pointer[source.Domain]
-}
-
-func (c *cutoff) tighten(worst types.Value) {
-	domain := &source.Domain{High: worst}
-	switch {
-	case worst.IsNull() && !c.key.NullsFirst:
-		return
-	case worst.IsNull():
-		domain = &source.Domain{OnlyNull: true}
-	case c.key.Descending:
-		domain = &source.Domain{Low: worst}
-	}
-	if old := c.domain.Load(); old == nil || domain.OnlyNull || old.Contains(worst) {
-		c.domain.Store(domain)
-	}
-}
-
-func (c *cutoff) newStep(column int) *step {
-	return &step{
-		selector: &cutoffTest{cutoff: c}, columns: []int{column}, alsoNulls: c.key.NullsFirst,
-		domain: c.domain.Load,
-	}
-}
-
-type cutoffTest struct {
-	*cutoff
-	applied *source.Domain
-	test    *eval.DomainTest
-	flat    vector.Vector
-	sel     vector.Selection
-	flags   []bool
-}
-
-func (t *cutoffTest) Select(in *vector.Batch) (vector.Selection, error) {
-	domain := t.domain.Load()
-	if domain == nil {
-		return vector.All(in.Rows), nil
-	}
-	if domain != t.applied {
-		t.applied, t.test = domain, eval.NewDomainTest(*domain)
-	}
-	v := in.Columns[0].Flat(&t.flat)
-	if t.sel = t.test.Select(t.sel, v); t.key.NullsFirst && compute.AnyNull(v) {
-		t.flags = append(t.flags[:0], v.Nulls...)
-		for _, row := range t.sel {
-			t.flags[row] = true
-		}
-		t.sel = compute.SelectFlags(t.sel, t.flags, true)
-	}
-	return t.sel, nil
 }

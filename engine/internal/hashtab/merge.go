@@ -1,6 +1,7 @@
 package hashtab
 
 import (
+	"cmp"
 	"context"
 	"math/bits"
 	"slices"
@@ -42,19 +43,20 @@ const (
 func Merge(ctx context.Context, runs []Run, workers int) ([]Run, int, error) {
 	m := &merger{}
 	m.arrange(runs)
-	if !m.linkWithoutHashing() {
-		if err := m.linkByHash(ctx, parallel.WorkersFor(len(m.earlier), workers)); err != nil {
+	if workers = parallel.WorkersFor(len(m.earlier), workers); !m.linkWithoutHashing() {
+		if err := m.linkByHash(ctx, workers); err != nil {
 			return nil, 0, err
 		}
 	}
-	return m.runs, m.number(), nil
+	total, err := m.number(ctx, workers)
+	return m.runs, total, err
 }
 
 type merger struct {
 	runs   []Run
 	tables []*Table
 	runsAt []uint32 // The run that has every 256th position.
-	// earlier has, for a key that was met before, that one's position plus one.
+	// earlier has, for a key that was met before, the position where it was first met plus one.
 	earlier []uint32
 }
 
@@ -91,7 +93,7 @@ func (m *merger) linkWithoutHashing() bool {
 			clear(m.earlier)
 			return false
 		case 0:
-			m.earlier[run.position] = uint32(run.position)
+			m.earlier[run.position] = cmp.Or(m.earlier[run.position-1], uint32(run.position))
 		}
 	}
 	return true
@@ -171,22 +173,43 @@ func (h *Hasher) appendHashes(hashes []uint64, keys *vector.Batch, from, to int)
 }
 
 // number turns the links into merged numbers, in place.
-func (m *merger) number() int {
-	firsts := make([]uint32, 0, len(m.earlier))
-	for r := range m.runs {
-		run := &m.runs[r]
-		run.Numbers, run.First = m.earlier[run.position:][:run.To-run.From], len(firsts)
-		for i, link := range run.Numbers {
-			if link != 0 {
-				run.Numbers[i] = m.earlier[link-1]
-				continue
-			}
-			run.Numbers[i] = uint32(len(firsts))
-			firsts = append(firsts, uint32(run.From+i))
-		}
-		run.Firsts = firsts[run.First:]
+func (m *merger) number(ctx context.Context, workers int) (total int, err error) {
+	eachRun := func(work func(r int, run *Run)) {
+		err = cmp.Or(err, parallel.For(ctx, workers, len(m.runs), func(_, r int) error { work(r, &m.runs[r]); return nil }))
 	}
-	return len(firsts)
+	eachRun(func(_ int, run *Run) {
+		run.Numbers = m.earlier[run.position:][:run.To-run.From]
+		n := 0
+		for _, link := range run.Numbers {
+			n += mem.Bit(link == 0)
+		}
+		firsts := make([]uint32, n+1)
+		n = 0
+		for i, link := range run.Numbers {
+			firsts[n] = uint32(run.From + i)
+			n += mem.Bit(link == 0)
+		}
+		run.Firsts = firsts[:n]
+	})
+	for r := range m.runs {
+		m.runs[r].First, total = total, total+len(m.runs[r].Firsts)
+	}
+	repeats := make([][]uint16, len(m.runs))
+	eachRun(func(r int, run *Run) {
+		places, n, next := make([]uint16, len(run.Numbers)-len(run.Firsts)+1), 0, uint32(run.First)
+		for i, link := range run.Numbers {
+			isFirst := mem.Bit(link == 0)
+			places[n], run.Numbers[i] = uint16(i), link|next&-uint32(isFirst)
+			n, next = n+1-isFirst, next+uint32(isFirst)
+		}
+		repeats[r] = places[:n]
+	})
+	eachRun(func(r int, run *Run) {
+		for _, i := range repeats[r] {
+			run.Numbers[i] = m.earlier[run.Numbers[i]-1]
+		}
+	})
+	return total, err
 }
 
 // Renumber replaces the first column of the keys, which holds numbers from another table, by

@@ -1,7 +1,6 @@
 package pile
 
 import (
-	"encoding/binary"
 	"math/bits"
 	"slices"
 
@@ -30,23 +29,8 @@ type chunk struct {
 	greatest   int64
 }
 
-// words holds integers as their distance from the least, in as few whole bytes as that needs.
-type words struct {
-	packed []byte // Followed by slack, so that any one can be loaded as eight bytes.
-	width  uint
-	mask   uint64
-	least  int64
-
-	hasNulls bool
-	null     int64 // If there are any, it stands for them, and is no value of the chunk.
-}
-
 // slack is how far past a word or a text a load may reach.
 const slack = 32
-
-func (w *words) at(row uint) int64 {
-	return w.least + int64(binary.LittleEndian.Uint64(w.packed[row*w.width:])&w.mask)
-}
 
 func (c *chunk) span(word int64) vector.Span {
 	return vector.NewSpan(int(word>>(c.lengthBits&63)), int(word&(1<<(c.lengthBits&63)-1)))
@@ -88,12 +72,7 @@ func (p *Packer) pack(v *vector.Vector) chunk {
 	if c.hasNulls {
 		span = max(span, uint64(c.null-c.least))
 	}
-	c.width = uint(bits.Len64(span)+7) / 8
-	c.mask, c.packed = 1<<(8*c.width)-1, make([]byte, uint(len(values))*c.width+slack)
-	packed, width, least := c.packed, c.width, c.least
-	for row, value := range values {
-		binary.LittleEndian.PutUint64(packed[uint(row)*width:], uint64(value-least))
-	}
+	c.store(values, span)
 	return c
 }
 
@@ -158,14 +137,11 @@ func (b *Block) UnpackColumn(dst *vector.Vector, column int) { b.chunks[column].
 
 func (c *chunk) unpack(dst *vector.Vector, rows int) {
 	values := makeWords(dst, c.form, c.scale, rows, c.bytes)
-	w := c.words
-	for row := range values {
-		values[row] = w.at(uint(row))
-	}
+	c.loadAll(values)
 	if c.hasNulls {
 		dst.Nulls = mem.Resize(dst.Nulls, rows)
 		for row, value := range values {
-			dst.Nulls[row] = value == w.null
+			dst.Nulls[row] = value == c.null
 		}
 	}
 	switch c.form {
