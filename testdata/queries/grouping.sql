@@ -108,3 +108,38 @@ SELECT JSON_OBJECT('pays' VALUE JSON_ARRAYAGG(pay ORDER BY id DESC)) a, JSON_ARR
 FROM emp WHERE dept = 20;
 --> A | B | C | D
 --> {"pays":[100,300]} | [300,100,null] | {"Ed":null} | NULL
+
+-- Subtotals are the same whether they come from partial groups, or from the rows once for each set.
+CREATE TABLE readings (site VARCHAR2(1), kind NUMBER(1), x NUMBER(12,2), y NUMBER(4));
+--> Table created.
+INSERT INTO readings VALUES ('b', 1, 1000000000.25, 3), ('a', 1, 1000000001, 4), ('a', 2, 1000000003.5, NULL),
+  ('b', 1, NULL, 3), ('a', 1, 1000000007, 9), ('c', NULL, NULL, 1);
+--> 6 rows created.
+SELECT site, kind, VARIANCE(x) v, VAR_SAMP(y) s, STDDEV_POP(x) p, COVAR_POP(x, y) c, CORR(x, y) r, COUNT(DISTINCT y) d
+FROM readings GROUP BY ROLLUP (site, kind);
+--> SITE | KIND | V | S | P | C | R | D
+--> a | 1 | 18 | 12.5 | 3 | 7.5 | 1 | 2
+--> a | 2 | 0 | NULL | 0 | NULL | NULL | 0
+--> a | NULL | 9.0833333333333333333333333333333333333 | 12.5 | 2.4608038433722334292569206276428894179 | 7.5 | 1 | 2
+--> b | 1 | 0 | 0 | 0 | 0 | NULL | 1
+--> b | NULL | 0 | 0 | 0 | 0 | NULL | 1
+--> c | NULL | NULL | NULL | NULL | NULL | NULL | 1
+--> c | NULL | NULL | NULL | NULL | NULL | NULL | 1
+--> NULL | NULL | 9.265625 | 9 | 2.6361370886203926704920880302867798896 | 7.9166666666666666666666666666666666667 | 0.99850750310675929254319931048097540509 | 4
+SELECT site, kind, MEDIAN(y) m, LISTAGG(y, ',') WITHIN GROUP (ORDER BY x, y) l, COUNT(DISTINCT x) xs, COUNT(DISTINCT y) ys
+FROM readings GROUP BY GROUPING SETS (site, kind, ()) ORDER BY GROUPING_ID(site, kind), site, kind;
+--> SITE | KIND | M | L | XS | YS
+--> a | NULL | 6.5 | 4,9 | 3 | 2
+--> b | NULL | 3 | 3,3 | 1 | 1
+--> c | NULL | 1 | 1 | 0 | 1
+--> NULL | 1 | 3.5 | 3,4,9,3 | 3 | 3
+--> NULL | 2 | NULL | NULL | 1 | 0
+--> NULL | NULL | 1 | 1 | 0 | 1
+--> NULL | NULL | 3 | 3,4,9,1,3 | 4 | 4
+SELECT what, site, SUM(n) FROM readings UNPIVOT (n FOR what IN (y, kind)) GROUP BY what, site;
+--> WHAT | SITE | SUM(N)
+--> Y | b | 6
+--> Y | a | 13
+--> Y | c | 1
+--> KIND | b | 2
+--> KIND | a | 4

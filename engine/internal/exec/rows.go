@@ -30,6 +30,20 @@ func (x *execution) computing(exprs []plan.Expr, columns []*plan.Column, next pu
 	}
 }
 
+// computingEach pushes a batch for each list of expressions.
+func (x *execution) computingEach(lists [][]plan.Expr, columns []*plan.Column, next push) push {
+	program := eval.Compile(slices.Concat(lists...), columns, x.Settings)
+	var part vector.Batch
+	return func(b *vector.Batch) error {
+		out, err := program.Run(b)
+		for i := 0; i < len(lists) && err == nil; i++ {
+			part = vector.Batch{Columns: out.Columns[i*len(lists[i]):][:len(lists[i])], Rows: b.Rows}
+			err = next(&part)
+		}
+		return err
+	}
+}
+
 // substitute returns the wanted columns, with the defined ones replaced by their definitions.
 func substitute(want, defined []*plan.Column, definitions []plan.Expr) []plan.Expr {
 	exprs := plan.AsExprs(want)
@@ -85,13 +99,16 @@ func (x *execution) unionAll(n *plan.UnionAll, want []*plan.Column, to consumer)
 }
 
 // expand gives all the rows for one tuple, and then those for the next. Alternating by
-// batch would make the order depend on where batches end, so the input is stored.
+// batch makes the order depend on where batches end, so unless that is allowed the input is stored.
 func (x *execution) expand(n *plan.Expand, want []*plan.Column, to consumer) error {
 	var columns []*plan.Column
 	outputs := make([][]plan.Expr, len(n.Tuples))
 	for i, tuple := range n.Tuples {
 		outputs[i] = substitute(want, n.Columns, tuple)
 		columns = plan.AddColumns(columns, outputs[i]...)
+	}
+	if n.Interleaved {
+		return x.produce(n.Input, columns, to.behind(func(_ int, next push) push { return x.computingEach(outputs, columns, next) }))
 	}
 	rows, err := x.collect(n.Input, plan.AsExprs(columns))
 	defer rows.close()

@@ -174,7 +174,7 @@ func (a *acceleration) sendSomeFilters(scan *plan.Scan, wanted []*plan.Column) p
 // floats are left alone, since they would be rounded twice.
 func (a *acceleration) sendPartialGroups(n *plan.Aggregate) plan.Node {
 	combines := func(call plan.AggregateCall) bool {
-		return isDecomposable(call) && (!call.Column.Typ.Kind.IsFloat() || ignoresDuplicates(call))
+		return isBasic(call) && (!call.Column.Typ.Kind.IsFloat() || ignoresDuplicates(call))
 	}
 	if !all(n.Calls, combines) || anyExpr(n, plan.IsVolatile) {
 		return nil
@@ -187,7 +187,7 @@ func (a *acceleration) sendPartialGroups(n *plan.Aggregate) plan.Node {
 		return nil // It would give a row even if there were none.
 	}
 	for _, call := range n.Calls {
-		a.err = cmp.Or(a.err, s.decompose(call))
+		s.decompose(call)
 	}
 	s.partial.EstimatedRows = n.EstimatedRows
 	if s.final.Input = a.remote(s.partial, s.partial.Output()); s.final.Input == nil {

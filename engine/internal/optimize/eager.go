@@ -1,7 +1,6 @@
 package optimize
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/lakebook/lakebook/engine/internal/plan"
@@ -30,7 +29,7 @@ func (o *optimizer) aggregateEarly(n plan.Node) plan.Node {
 		anyExpr(j, plan.IsVolatile) || anyExpr(aggregate, plan.IsVolatile) {
 		return n
 	}
-	s := o.splitAtJoin(aggregate, definitions, j)
+	s := splitAtJoin(aggregate, definitions, j)
 	if s == nil || !o.partialPays(s.partial, j) {
 		return n
 	}
@@ -43,7 +42,7 @@ func (o *optimizer) aggregateEarly(n plan.Node) plan.Node {
 }
 
 // splitAtJoin splits an aggregate around a join, changing neither; or returns nil if it cannot.
-func (o *optimizer) splitAtJoin(aggregate *plan.Aggregate, definitions substitution, j *plan.Join) *split {
+func splitAtJoin(aggregate *plan.Aggregate, definitions substitution, j *plan.Join) *split {
 	s := &split{partial: &plan.Aggregate{Input: j.Left}, final: &plan.Aggregate{Input: j}, padded: j.Kind == plan.RightOuter}
 	left := j.Left.Output()
 	// Below the join, an expression meets rows that have no match, and never meets padding.
@@ -60,13 +59,7 @@ func (o *optimizer) splitAtJoin(aggregate *plan.Aggregate, definitions substitut
 		s.final.Keys = append(s.final.Keys, key)
 	}
 	for _, call := range aggregate.Calls {
-		switch call.Args = mapped(call.Args, definitions.in); {
-		case isDecomposable(call) && all(call.Args, computable):
-			o.err = cmp.Or(o.err, s.decompose(call))
-		case ignoresDuplicates(call) && len(call.OrderBy) == 0:
-			s.keep(allOf(call.Args))
-			s.final.Calls = append(s.final.Calls, call)
-		default:
+		if call.Args = mapped(call.Args, definitions.in); !s.stage(call, computable) {
 			return nil
 		}
 	}

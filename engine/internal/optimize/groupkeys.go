@@ -36,7 +36,7 @@ func groupsOfOne(n *plan.Aggregate) *plan.Project {
 	for _, call := range n.Calls {
 		var value plan.Expr = integer(1)
 		switch {
-		case !isDecomposable(call):
+		case !isBasic(call):
 			return nil
 		case call.Name != "COUNT":
 			value = call.Args[0]

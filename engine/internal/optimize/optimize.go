@@ -48,6 +48,7 @@ func rewrites() []rewrite {
 		{name: "reduce build sides", apply: reduceBuildSides},
 		{name: "group by enforced keys", apply: groupByKeys},
 		{name: "prune leftover columns", apply: pruneColumns},
+		{name: "interleave expansions", apply: interleaveExpansions},
 		{name: "choose index scans", apply: chooseIndexScans},
 		{name: "find hash keys", apply: findHashKeys, required: true},
 		{name: "find bounds", apply: findBounds},

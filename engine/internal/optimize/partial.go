@@ -5,6 +5,7 @@ import (
 
 	"github.com/lakebook/lakebook/engine/internal/function"
 	"github.com/lakebook/lakebook/engine/internal/plan"
+	"github.com/lakebook/lakebook/engine/internal/source"
 	"github.com/lakebook/lakebook/engine/types"
 )
 
@@ -21,36 +22,83 @@ func ignoresDuplicates(call plan.AggregateCall) bool {
 	return call.Distinct && call.Name != "LISTAGG" || call.Name == "MIN" || call.Name == "MAX" || call.Name == "APPROX_COUNT_DISTINCT"
 }
 
-// isDecomposable reports whether a call can be computed from its results for parts of the group.
-func isDecomposable(call plan.AggregateCall) bool {
-	if call.Distinct || len(call.OrderBy) > 0 || slices.ContainsFunc(call.Args, plan.IsVolatile) {
+// isBasic reports whether a call is a plain count, sum, mean or extreme.
+func isBasic(call plan.AggregateCall) bool {
+	kind := call.Column.Typ.Kind
+	return seesEveryRow(call) && (slices.Contains([]string{"COUNT", "SUM", "MIN", "MAX"}, call.Name) ||
+		call.Name == "AVG" && (kind == types.Number || kind == types.BinaryDouble))
+}
+
+func seesEveryRow(call plan.AggregateCall) bool {
+	return !call.Distinct && len(call.OrderBy) == 0 && !slices.ContainsFunc(call.Args, plan.IsVolatile)
+}
+
+// decomposes reports whether a call can be computed from results for the partial groups. A spread
+// magnifies any rounding of those, so it must be of numbers whose products are exact.
+func (s *split) decomposes(call plan.AggregateCall) bool {
+	_, isSpread := function.SpreadOf(call.Name)
+	return isBasic(call) || isSpread && seesEveryRow(call) && all(call.Args, func(arg plan.Expr) bool { return isShortNumber(s.partial.Input, arg) })
+}
+
+// isShortNumber reports whether e is a column of n that holds no long quotients: one with a
+// declared precision, or with none in the lake, where that means integers.
+func isShortNumber(n plan.Node, e plan.Expr) bool {
+	column, ok := e.(*plan.Column)
+	if !ok || column.Typ.Kind != types.Number || column.Typ.Precision > types.DecimalDigits/2 {
 		return false
 	}
-	kind := call.Column.Typ.Kind
-	return slices.Contains([]string{"COUNT", "SUM", "MIN", "MAX"}, call.Name) ||
-		call.Name == "AVG" && (kind == types.Number || kind == types.BinaryDouble)
+	if scan, ok := n.(*plan.Scan); ok {
+		return column.Typ.Precision > 0 || scan.Table.Describe().Storage == source.External
+	}
+	input, same := sourceOf(n, column)
+	return input != nil && isShortNumber(input, same)
+}
+
+// stage adds a call's stages, or reports that it has none. Its arguments must be computable in the
+// partial stage, unless it can wait for the final one, where it meets each value less often.
+func (s *split) stage(call plan.AggregateCall, computable func(plan.Expr) bool) bool {
+	switch {
+	case s.decomposes(call) && all(call.Args, computable):
+		s.decompose(call)
+	case ignoresDuplicates(call) && len(call.OrderBy) == 0:
+		s.keep(allOf(call.Args))
+		s.final.Calls = append(s.final.Calls, call)
+	default:
+		return false
+	}
+	return true
 }
 
 // decompose adds the stages of a decomposable call.
-func (s *split) decompose(call plan.AggregateCall) error {
-	if call.Name != "AVG" {
-		s.results = append(s.results, plan.Assignment{Column: call.Column, Expr: s.combined(call.Name, call.Args, call.Column.Typ)})
-		return nil
+func (s *split) decompose(call plan.AggregateCall) {
+	var result plan.Expr
+	switch spread, isSpread := function.SpreadOf(call.Name); {
+	case isSpread:
+		sums := s.sumsOf(spread, call.Args)
+		result = &plan.Call{Fn: spread.OfSums(call.Name, mapped(sums, plan.Expr.Type)), Args: sums}
+	case call.Name == "AVG": // With a count of 0 the sum is NULL, and so is the quotient.
+		result = plan.Apply("/", s.combined("SUM", call.Args, call.Column.Typ), s.combined("COUNT", call.Args, types.Of(types.Number)))
+	default:
+		result = s.combined(call.Name, call.Args, call.Column.Typ)
 	}
-	t := call.Column.Typ
-	sum, count := s.combined("SUM", call.Args, t), s.combined("COUNT", call.Args, types.Of(types.Number))
-	var env function.Env
-	divide, err := env.Resolve(function.Call{Name: "/", Args: []types.Type{t, t}})
-	if err != nil {
-		return err
+	s.results = append(s.results, plan.Assignment{Column: call.Column, Expr: result})
+}
+
+// sumsOf returns the sums that a spread is computed from, over the rows that have every argument.
+func (s *split) sumsOf(spread function.Spread, args []plan.Expr) []plan.Expr {
+	x, y := args[0], args[len(args)-1]
+	if len(args) == 2 {
+		x, y = plan.NullWith(x, y), plan.NullWith(y, x)
 	}
-	convert, err := env.Convert(count.Type(), t)
-	if convert != nil {
-		count = &plan.Call{Fn: convert, Args: []plan.Expr{count}}
+	terms := []plan.Expr{x, y, plan.Apply("*", x, y)}
+	if spread.Correlate {
+		terms = append(terms, plan.Apply("*", x, x), plan.Apply("*", y, y))
 	}
-	// With a count of 0 the sum is NULL, and so is the quotient.
-	s.results = append(s.results, plan.Assignment{Column: call.Column, Expr: &plan.Call{Fn: divide, Args: []plan.Expr{sum, count}}})
-	return err
+	sums := []plan.Expr{s.combined("COUNT", terms[:1], types.Of(types.Number))}
+	for _, term := range terms {
+		sums = append(sums, s.combined("SUM", []plan.Expr{term}, types.Of(types.Number)))
+	}
+	return sums
 }
 
 // combined returns the value of COUNT, SUM, MIN or MAX over a real group.
@@ -72,7 +120,7 @@ func (s *split) combined(name string, args []plan.Expr, t types.Type) plan.Expr 
 // addCall returns the column of a plain call, which it adds unless the aggregate has it.
 func addCall(n *plan.Aggregate, name string, args []plan.Expr, t types.Type) *plan.Column {
 	for _, call := range n.Calls {
-		if call.Name == name && isDecomposable(call) && slices.EqualFunc(call.Args, args, plan.Identical) {
+		if call.Name == name && isBasic(call) && slices.EqualFunc(call.Args, args, plan.Identical) {
 			return call.Column
 		}
 	}

@@ -8,7 +8,7 @@ func dropSorts(o *optimizer) {
 	o.eachNode(func(n plan.Node) {
 		switch n := n.(type) {
 		case *plan.Aggregate:
-			if len(n.Keys) == 0 && all(n.Calls, isDecomposable) {
+			if len(n.Keys) == 0 && all(n.Calls, isBasic) {
 				unsort(&n.Input)
 			}
 		case *plan.Join:

@@ -126,3 +126,29 @@ func (*Or) Type() types.Type { return types.Of(types.Boolean) }
 
 // NewConst returns a constant of the value's own kind.
 func NewConst(value types.Value) *Const { return &Const{value, types.Of(value.Kind)} }
+
+// Apply returns a call of a function on arguments that it is known to take, converted as it needs.
+func Apply(name string, args ...Expr) *Call {
+	var env function.Env
+	call := function.Call{Name: name}
+	for _, arg := range args {
+		call.Args = append(call.Args, arg.Type())
+	}
+	fn, err := env.Resolve(call)
+	if err != nil {
+		panic(err)
+	}
+	applied := &Call{Fn: fn}
+	for i, arg := range args {
+		if convert, _ := env.Convert(arg.Type(), fn.Args[i]); convert != nil { // Resolve has found that it converts.
+			arg = &Call{Fn: convert, Args: []Expr{arg}}
+		}
+		applied.Args = append(applied.Args, arg)
+	}
+	return applied
+}
+
+// NullWith returns e where other is not NULL.
+func NullWith(e, other Expr) Expr {
+	return &Case{Whens: []When{{Condition: &IsNull{Arg: other}, Result: &Const{Typ: e.Type()}}}, Else: e, Typ: e.Type()}
+}

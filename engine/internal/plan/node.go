@@ -118,6 +118,9 @@ type Expand struct {
 	Input   Node
 	Columns []*Column
 	Tuples  [][]Expr
+
+	// Interleaved is the optimizer's: the rows of different tuples may come in any order.
+	Interleaved bool
 }
 
 // Unnest pairs each input row with the rows that a function gives for it. It offers its
