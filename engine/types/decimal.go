@@ -135,8 +135,8 @@ func (d Decimal) Cmp(e Decimal) int {
 	if gap > DecimalDigits {
 		return sign
 	}
-	a, b := d.magnitude(), e.magnitude()
-	a.appendZeros(gap)
+	power := &widePowersOfTen[gap]
+	a, b := multiplyWide(d.hi, d.lo, power[1], power[0]), e.magnitude()
 	return sign * a.compare(&b)
 }
 
@@ -232,9 +232,7 @@ func (d Decimal) Int128(scale int) (hi int64, lo uint64, ok bool) {
 	}
 	magnitude := d.magnitude()
 	if magnitude.appendZeros(zeros); d.negative {
-		positive := magnitude
-		magnitude = uint256{}
-		magnitude.subtract(&positive)
+		magnitude.negateBy(math.MaxUint64)
 	}
 	return int64(magnitude[1]), magnitude[0], true
 }

@@ -54,14 +54,7 @@ func (d Decimal) Mul(e Decimal) Decimal {
 		hi, lo := bits.Mul64(d.lo, e.lo)
 		return DecimalFromParts(hi, lo, int(d.exponent+e.exponent), d.negative != e.negative)
 	}
-	product := d.magnitude()
-	product.multiply(e.lo)
-	if e.hi != 0 {
-		upper := uint256{0, d.lo, d.hi}
-		upper.multiply(e.hi)
-		product.add(&upper)
-	}
-	return rounded(product, int(d.exponent+e.exponent), d.negative != e.negative)
+	return rounded(multiplyWide(d.hi, d.lo, e.hi, e.lo), int(d.exponent+e.exponent), d.negative != e.negative)
 }
 
 // Quo returns d / e. The divisor must not be zero.
@@ -71,7 +64,8 @@ func (d Decimal) Quo(e Decimal) Decimal {
 		return rounded(uint256{d.lo / max(e.lo, 1)}, exponent, negative)
 	}
 	if d.hi|e.hi == 0 && max(d.lo, e.lo) < powersOfTen[wordDigits] {
-		return wordQuotient(d.lo, e.lo, exponent, negative)
+		hi, lo, shift := wordQuotient(d.lo, e.lo)
+		return DecimalFromParts(hi, lo, exponent+shift, negative).Normalize()
 	}
 	// Scale the dividend so that the quotient has 38 digits, or 39 if the first is large.
 	quotient, divisor := d.magnitude(), e.magnitude()
@@ -87,26 +81,50 @@ func (d Decimal) Quo(e Decimal) Decimal {
 	return rounded(quotient, exponent-zeros, negative)
 }
 
-// wordQuotient is Quo for magnitudes of at most 19 digits. It finds 19 digits with each division.
-func wordQuotient(a, b uint64, exponent int, negative bool) Decimal {
+// Quotients sets each of dst to a[i] / b[i] * 10^exponent, or to anything where b[i] is 0. Unlike
+// Quo it always gives 38 digits, zeros included, and so has no branch to mispredict.
+func Quotients(dst []Decimal, a, b []int64, exponent int) {
+	a, b = a[:len(dst)], b[:len(dst)]
+	for i, x := range a {
+		y := b[i]
+		signX, signY := x>>63, y>>63
+		hi, lo, shift := wordQuotient(uint64((x^signX)-signX), max(uint64((y^signY)-signY), 1))
+		d := &dst[i]
+		d.hi, d.lo, d.exponent, d.negative = hi, lo, int32(exponent+shift), uint64(signX^signY)&(hi|lo) != 0
+	}
+}
+
+// wordQuotient returns 38 digits of a / b, which have at most 19, and the power of ten that those
+// are multiplied by. It finds 19 digits with each division.
+func wordQuotient(a, b uint64) (hi, lo uint64, exponent int) {
 	digitsA, digitsB := wordLength(a), wordLength(b)
 	a, b = a*powersOfTen[wordDigits-digitsA], b*powersOfTen[wordDigits-digitsB]
-	zeros := wordDigits
-	if a >= b {
-		zeros--
-	}
-	exponent += digitsA - digitsB - zeros
-	hi, lo := bits.Mul64(a, powersOfTen[zeros])
+	_, less := bits.Sub64(a, b, 0)
+	zeros := wordDigits - 1 + int(less)
+	hi, lo = bits.Mul64(a, powersOfTen[zeros])
 	upper, remainder := bits.Div64(hi, lo, b)
-	if remainder == 0 {
-		return rounded(uint256{upper}, exponent, negative).Normalize()
-	}
 	hi, lo = bits.Mul64(remainder, powersOfTen[wordDigits])
 	lower, remainder := bits.Div64(hi, lo, b)
 	_, belowHalf := bits.Sub64(remainder, b-remainder, 0)
 	hi, lo = bits.Mul64(upper, powersOfTen[wordDigits])
 	lo, carry := bits.Add64(lo, lower, 1-belowHalf)
-	return DecimalFromParts(hi+carry, lo, exponent-wordDigits, negative)
+	return hi + carry, lo, digitsA - digitsB - zeros - wordDigits
+}
+
+// Rem returns what is left of d after taking away whole multiples of e, which must not be zero.
+// It has the sign of d.
+func (d Decimal) Rem(e Decimal) Decimal {
+	if d.Abs().Cmp(e.Abs()) < 0 {
+		return d
+	}
+	rest, divisor := d.magnitude(), e.magnitude()
+	divisor.appendZeros(int(e.exponent - d.exponent)) // It stays within the 38 digits of d.
+	for zeros := int(d.exponent - e.exponent); ; zeros -= DecimalDigits {
+		rest.appendZeros(min(zeros, DecimalDigits))
+		if rest = rest.divideWide(divisor[1], divisor[0]); zeros <= DecimalDigits {
+			return rounded(rest, int(min(d.exponent, e.exponent)), d.negative)
+		}
+	}
 }
 
 // Big returns d as a number of arbitrary precision.

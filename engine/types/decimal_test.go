@@ -44,6 +44,15 @@ func checkAgainstApd(t *testing.T, x, y string, scale int) {
 	check("product", a.Mul(b), func(d *apd.Decimal) (apd.Condition, error) { return context.Mul(d, a.Big(), b.Big()) })
 	if b.Sign() != 0 {
 		check("quotient", a.Quo(b), func(d *apd.Decimal) (apd.Condition, error) { return context.Quo(d, a.Big(), b.Big()) })
+		check("remainder", a.Rem(b), func(d *apd.Decimal) (apd.Condition, error) {
+			return context.WithPrecision(300).Rem(d, a.Big(), b.Big())
+		})
+	}
+	for _, digits := range []uint32{35, DecimalDigits} {
+		check("root", a.Abs().Sqrt(int(digits)), func(d *apd.Decimal) (apd.Condition, error) {
+			_, _ = context.WithPrecision(120).Sqrt(d, a.Abs().Big()) // A failure shows as a wrong value.
+			return context.WithPrecision(digits).Round(d, d)
+		})
 	}
 	check("rounding", a.Round(scale), func(d *apd.Decimal) (apd.Condition, error) { return context.Quantize(d, a.Big(), int32(-scale)) })
 	if got, want := a.Cmp(b), a.Big().Cmp(b.Big()); got != want || (want == 0) != (a.Normalize() == b.Normalize()) {
@@ -75,6 +84,21 @@ func TestDecimalAgreesWithApd(t *testing.T) {
 func FuzzDecimal(f *testing.F) {
 	f.Add("-9223372036854775808", "1e-60", int8(0))
 	f.Fuzz(func(t *testing.T, x, y string, scale int8) { checkAgainstApd(t, x, y, int(scale)) })
+}
+
+func TestQuotientsAgreeWithQuo(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 3))
+	a, b := []int64{math.MinInt64, 0, 1}, []int64{-1, -5, math.MinInt64}
+	for range 5000 {
+		a, b = append(a, int64(random.Uint64())>>random.IntN(64)), append(b, int64(random.Uint64())>>random.IntN(64)|1<<random.IntN(4))
+	}
+	quotients := make([]Decimal, len(a))
+	Quotients(quotients, a, b, -2)
+	for i, got := range quotients {
+		if want := NewDecimal(a[i], 2).Quo(NewDecimal(b[i], 0)); got.Normalize() != want.Normalize() || got.Sign() != want.Sign() {
+			t.Fatalf("%d / %d / 100 = %s, want %s", a[i], b[i], got, want)
+		}
+	}
 }
 
 func TestTotalRoundsOnlyAtTheEnd(t *testing.T) {
@@ -140,6 +164,7 @@ func BenchmarkDecimal(b *testing.B) {
 		"times long":  func() Decimal { return long.Mul(y) },
 		"divide":      func() Decimal { return x.Quo(y) },
 		"divide long": func() Decimal { return x.Quo(long) },
+		"root":        func() Decimal { return x.Sqrt(35) },
 		"round long":  func() Decimal { return long.Round(2) },
 	} {
 		b.Run(name, func(b *testing.B) {

@@ -100,32 +100,60 @@ func DecimalFromFloat(f float64) (Decimal, error) {
 	case size < 1<<53 && f == math.Trunc(f):
 		return NewDecimal(int64(f), 0), nil
 	}
+	// Only one decimal of 15 digits reads back as any float, and most data has few decimals.
+	for _, scale := range [...]int{2, 6} {
+		unit := float64(powersOfTen[scale])
+		if n := math.RoundToEven(f * unit); math.Abs(n) < 1e15 && n/unit == f {
+			return NewDecimal(int64(n), scale), nil
+		}
+	}
 	var buffer [32]byte
 	d, _ := ScanDecimal(strconv.AppendFloat(buffer[:0], f, 'e', -1, 64))
 	return d, nil
 }
 
+// exactPower is the largest power of ten that a float holds exactly.
+const exactPower = 22
+
 // Float64 returns the float nearest to d.
-func (d Decimal) Float64() float64 {
-	const exactPower = 22 // 1e22 is the largest power of ten that a float holds exactly.
-	if d.hi != 0 {
-		d = d.Normalize()
-	}
-	var f float64
+func (d Decimal) Float64() (f float64) {
 	switch exact := d.hi == 0 && d.lo <= 1<<53; {
 	case exact && -exactPower <= d.exponent && d.exponent <= 0:
 		f = float64(d.lo) / math.Pow10(int(-d.exponent))
 	case exact && 0 < d.exponent && d.exponent <= exactPower:
 		f = float64(d.lo) * math.Pow10(int(d.exponent))
 	default:
-		var buffer [DecimalDigits + 8]byte
-		text := strconv.AppendInt(append(d.AppendDigits(buffer[:0]), 'e'), int64(d.exponent), 10)
-		f, _ = strconv.ParseFloat(string(text), 64) // Out of range is an infinity.
+		var sure bool
+		if f, sure = d.longFloat(); !sure {
+			var buffer [DecimalDigits + 8]byte
+			text := strconv.AppendInt(append(d.AppendDigits(buffer[:0]), 'e'), int64(d.exponent), 10)
+			f, _ = strconv.ParseFloat(string(text), 64) // Out of range is an infinity.
+		}
 	}
 	if d.negative {
 		return -f
 	}
 	return f
+}
+
+// longFloat divides the magnitude by its power of ten in pairs of floats, which is good for 100
+// bits. It is sure of the nearest float unless that is all but a tie.
+func (d Decimal) longFloat() (f float64, sure bool) {
+	decimals := -int(d.exponent)
+	if decimals < 0 || decimals > 2*exactPower {
+		return 0, false
+	}
+	const part = 1<<43 - 1
+	top, middle, bottom := float64(int64(d.hi>>22))*0x1p86, float64(int64((d.hi<<21|d.lo>>43)&part))*0x1p43, float64(int64(d.lo&part))
+	a, b := math.Pow10(decimals/2), math.Pow10(decimals-decimals/2)
+	power := float64(a * b) // The conversion keeps the compiler from fusing it.
+	upper := top + middle
+	whole := upper + bottom
+	lost := (middle - (upper - top)) + (bottom - (whole - upper))
+	quotient := whole / power
+	correction := (math.FMA(-quotient, power, whole) + lost - quotient*math.FMA(a, b, -power)) / power
+	margin := quotient * 0x1p-90
+	return quotient + correction, quotient+(correction-margin) == quotient+(correction+margin)
 }
 
 // AppendDigits appends the digits of the magnitude that Parts returns.

@@ -15,17 +15,30 @@ const totalDigits = 75
 // TotalOf returns the sum of just d.
 func TotalOf(d Decimal) Total { return Total{d.magnitude(), d.exponent, d.negative} }
 
-// Add adds d to t.
+// Add adds d to t. It does not branch on the sign of d or on its being zero, which are often unforeseeable.
 func (t *Total) Add(d Decimal) {
 	gap := uint(d.exponent - t.exponent)
-	if gap > wordDigits || d.negative != t.negative || !t.hasRoom() {
+	if d.isZero() {
+		gap = 0
+	}
+	if gap > totalDigits-DecimalDigits || !t.hasRoom() {
 		*t = t.Plus(TotalOf(d))
 		return
 	}
-	middle, low := bits.Mul64(d.lo, powersOfTen[gap])
-	high, overlap := bits.Mul64(d.hi, powersOfTen[gap])
-	middle, carry := bits.Add64(middle, overlap, 0)
-	t.magnitude.add(&uint256{low, middle, high + carry})
+	var opposed uint64
+	if d.negative != t.negative {
+		opposed = ^opposed
+	}
+	power := &widePowersOfTen[gap]
+	term, sum := multiplyWide(d.hi, d.lo, power[1], power[0]), &t.magnitude
+	var carry uint64
+	sum[0], carry = bits.Add64(sum[0], term[0]^opposed, opposed&1)
+	sum[1], carry = bits.Add64(sum[1], term[1]^opposed, carry)
+	sum[2], carry = bits.Add64(sum[2], term[2]^opposed, carry)
+	if sum[3], _ = bits.Add64(sum[3], term[3]^opposed, carry); int64(sum[3]) < 0 {
+		sum.negateBy(^uint64(0))
+		t.negative = !t.negative
+	}
 }
 
 func (t *Total) hasRoom() bool { return t.magnitude[3] < 1<<61 }

@@ -103,6 +103,29 @@ func (u *uint256) multiply(factor uint64) {
 	u[3] = u[3]*factor + high2 + carry
 }
 
+// multiplyWide returns the product of two numbers of two words.
+func multiplyWide(aHi, aLo, bHi, bLo uint64) uint256 {
+	p1, p0 := bits.Mul64(aLo, bLo)
+	p3, p2 := bits.Mul64(aHi, bHi)
+	high, low := bits.Mul64(aHi, bLo)
+	p1, carry := bits.Add64(p1, low, 0)
+	p2, carry = bits.Add64(p2, high, carry)
+	p3 += carry
+	high, low = bits.Mul64(aLo, bHi)
+	p1, carry = bits.Add64(p1, low, 0)
+	p2, carry = bits.Add64(p2, high, carry)
+	return uint256{p0, p1, p2, p3 + carry}
+}
+
+// negateBy negates in two's complement if every bit of sign is set, and does nothing if none is.
+func (u *uint256) negateBy(sign uint64) {
+	var carry uint64
+	u[0], carry = bits.Add64(u[0]^sign, 0, sign&1)
+	u[1], carry = bits.Add64(u[1]^sign, 0, carry)
+	u[2], carry = bits.Add64(u[2]^sign, 0, carry)
+	u[3] = (u[3] ^ sign) + carry
+}
+
 // divide divides in place and returns the remainder.
 func (u *uint256) divide(divisor uint64) (remainder uint64) {
 	top := u.top()

@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"slices"
-
 	"github.com/lakebook/lakebook/engine/internal/function"
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/vector"
@@ -17,22 +15,7 @@ type call struct {
 	out    vector.Vector
 }
 
-// fused joins a call with the call that gives its first argument, where that is faster.
-func fused(e *plan.Call) *plan.Call {
-	if len(e.Args) > 0 {
-		if inner, ok := e.Args[0].(*plan.Call); ok {
-			if fn := function.Fuse(e.Fn, inner.Fn); fn != nil {
-				return &plan.Call{Fn: fn, Args: slices.Concat(inner.Args, e.Args[1:]), Span: inner.Span}
-			}
-		}
-	}
-	return e
-}
-
 func (s *scope) compileCall(e *plan.Call) node {
-	if !s.settings.NoFastPaths {
-		e = fused(e)
-	}
 	c := &call{kernel: e.Fn.NewKernel(), span: e.Span, values: make([]*vector.Vector, len(e.Args))}
 	for _, arg := range e.Args {
 		c.args = append(c.args, s.flat(arg))

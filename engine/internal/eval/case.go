@@ -6,15 +6,59 @@ import (
 	"github.com/lakebook/lakebook/engine/internal/vector"
 )
 
-// choice evaluates CASE. Each branch adds the results for its rows to a pool, which brings
-// them to one scale, and each row notes its place there. When every result is a constant
-// the pool is a dictionary, and the places are its codes.
+// pool collects the results of a CASE, which brings them to one scale, and each row notes its
+// place there. When every result is a constant the pool is a dictionary, and the places are its codes.
+type pool struct {
+	constants   *vector.Vector
+	computes    bool // Some result is not a constant.
+	values, out vector.Vector
+	places      []uint32
+}
+
+// addConstant returns the place of a result, if it is a constant.
+func (p *pool) addConstant(result plan.Expr) (place uint32, fixed bool) {
+	constant, fixed := result.(*plan.Const)
+	if p.computes = p.computes || !fixed; fixed {
+		p.constants.AppendValue(constant.Value)
+	}
+	return uint32(p.constants.Len() - 1), fixed
+}
+
+// begin gives every row the first place.
+func (p *pool) begin(rows int) {
+	if p.places = mem.ZeroExtend(p.places[:0], rows); p.computes {
+		p.values.Reset(p.constants.Form)
+		p.values.Append(p.constants)
+	}
+}
+
+// add returns the place of the first of some results.
+func (p *pool) add(results *vector.Vector) uint32 {
+	first := p.values.Len()
+	p.values.Append(results)
+	return uint32(first)
+}
+
+func (p *pool) point(rows vector.Selection, place uint32) {
+	places := p.places
+	for _, row := range rows {
+		places[row] = place
+	}
+}
+
+func (p *pool) end() *vector.Vector {
+	if p.computes {
+		vector.Gather(&p.out, &p.values, p.places)
+	} else {
+		p.out.ViewCodes(p.places, p.constants)
+	}
+	return &p.out
+}
+
+// choice evaluates each part of a CASE for just the rows that reach it.
 type choice struct {
-	branches  []branch // ELSE is last.
-	constants *vector.Vector
-	computes  bool // Some result is not a constant.
-	pool, out vector.Vector
-	places    []uint32
+	pool
+	branches []branch // ELSE is last.
 }
 
 type branch struct {
@@ -25,7 +69,10 @@ type branch struct {
 }
 
 func (s *scope) compileCase(e *plan.Case) node {
-	c := &choice{constants: vector.New(e.Typ.Kind)}
+	if !s.settings.NoFastPaths && needsNoGuards(e) {
+		return s.compileOverlay(e)
+	}
+	c := &choice{pool: pool{constants: vector.New(e.Typ.Kind)}}
 	otherwise := c.newBranch(s, e.Else) // First, so that a constant's place is 0, and quick to fill in.
 	for _, when := range e.Whens {
 		b := c.newBranch(s, when.Result)
@@ -37,30 +84,19 @@ func (s *scope) compileCase(e *plan.Case) node {
 }
 
 func (c *choice) newBranch(s *scope, result plan.Expr) branch {
-	if constant, ok := result.(*plan.Const); ok {
-		c.constants.AppendValue(constant.Value)
-		return branch{place: uint32(c.constants.Len() - 1)}
+	if place, fixed := c.addConstant(result); fixed {
+		return branch{place: place}
 	}
-	c.computes = true
 	columns := plan.AddColumns(nil, result)
 	return branch{result: Compile([]plan.Expr{result}, columns, s.settings), input: s.subset(columns)}
 }
 
 func (c *choice) value(in *vector.Batch) (*vector.Vector, error) {
-	c.places = mem.ZeroExtend(c.places[:0], in.Rows)
-	if c.computes {
-		c.pool.Reset(c.constants.Form)
-		c.pool.Append(c.constants)
-	}
+	c.begin(in.Rows)
 	if err := c.assign(in); err != nil {
 		return nil, err
 	}
-	if c.computes {
-		vector.Gather(&c.out, &c.pool, c.places)
-	} else {
-		c.out.ViewCodes(c.places, c.constants)
-	}
-	return &c.out, nil
+	return c.end(), nil
 }
 
 func (c *choice) assign(in *vector.Batch) error {
@@ -83,19 +119,15 @@ func (c *choice) assign(in *vector.Batch) error {
 }
 
 func (c *choice) take(b *branch, in *vector.Batch, rows vector.Selection) error {
-	places := c.places
 	if b.result == nil {
-		for _, row := range rows {
-			places[row] = b.place
-		}
+		c.point(rows, b.place)
 		return nil
 	}
 	out, err := b.result.Run(b.input.of(in, rows))
 	if err != nil {
 		return err
 	}
-	first := uint32(c.pool.Len())
-	c.pool.Append(out.Columns[0])
+	first, places := c.add(out.Columns[0]), c.places
 	for i, row := range rows {
 		places[row] = first + uint32(i)
 	}

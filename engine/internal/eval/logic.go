@@ -35,8 +35,7 @@ func Terms(conjuncts []plan.Expr, settings config.Settings) []Term {
 	}
 	for i, term := range terms {
 		if term.Domain != nil {
-			flatInput := &scope{input: term.Columns}
-			terms[i].Selector = ByEntry(flatInput.inDomain(term.Columns[0], *term.Domain, true))
+			terms[i].Selector = entriesInDomain(term.Columns[0], *term.Domain)
 		}
 	}
 	return terms

@@ -41,6 +41,9 @@ func (s *scope) selector(e plan.Expr, want bool) Selector {
 	if column := s.soleColumn(e); column != nil {
 		return &selectByEntry{column: s.column(column), inner: compileSelector(e, want, []*plan.Column{column}, s.flatSettings())}
 	}
+	if d, ok := s.determinantOf(e); ok {
+		return s.rememberTest(d, e, want)
+	}
 	switch e := e.(type) {
 	case *plan.Not:
 		return s.selector(e.Arg, !want)
@@ -54,7 +57,9 @@ func (s *scope) selector(e plan.Expr, want bool) Selector {
 		_, domain := plan.SubjectOf(e)
 		return s.inDomain(e.Arg, domain, want)
 	case *plan.Compare:
-		return s.comparison(e, want)
+		if _, by := s.estimation(e); by == nil {
+			return s.comparison(e, want)
+		}
 	}
 	return s.inDomain(e, source.Domain{Values: []types.Value{types.NewBool(want)}}, true)
 }
@@ -136,6 +141,12 @@ type membership struct {
 
 func (s *scope) inDomain(subject plan.Expr, domain source.Domain, inside bool) Selector {
 	return &membership{subject: s.flat(subject), test: NewDomainTest(domain), inside: inside}
+}
+
+// entriesInDomain returns a selector over batches of just the column, flat or coded.
+func entriesInDomain(column *plan.Column, domain source.Domain) Selector {
+	flatInput := &scope{input: []*plan.Column{column}}
+	return ByEntry(flatInput.inDomain(column, domain, true))
 }
 
 func (m *membership) Select(in *vector.Batch) (vector.Selection, error) {

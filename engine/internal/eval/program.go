@@ -2,7 +2,8 @@
 //
 // An expression is compiled once for each worker, into nodes that own their buffers. A
 // Program computes values, and a Selector picks the rows for which a predicate is true.
-// Whatever depends on one coded column is computed once for each dictionary entry.
+// Whatever depends on one coded column is computed once for each dictionary entry, and
+// whatever is costly and depends on values that repeat, once for each of those.
 package eval
 
 import (
@@ -29,6 +30,11 @@ func Compile(exprs []plan.Expr, input []*plan.Column, settings config.Settings) 
 		p.outputs = append(p.outputs, p.scope.compile(e))
 	}
 	return p
+}
+
+// compilePlain compiles an expression for a few flat rows, with none of the means to spare work.
+func compilePlain(e plan.Expr, input []*plan.Column) *Program {
+	return Compile([]plan.Expr{e}, input, config.Settings{NoDictionaries: true, NoFastPaths: true})
 }
 
 // Run returns a column for each expression, valid until the next Run.
@@ -66,7 +72,8 @@ type scope struct {
 	input    []*plan.Column
 	settings config.Settings
 	computed []*shared
-	batches  int // Counts the batches, so that shared nodes know a new one.
+	futile   []determinant // Those whose values have not repeated.
+	batches  int           // Counts the batches, so that shared nodes know a new one.
 }
 
 func (s *scope) compile(e plan.Expr) node {
@@ -81,17 +88,22 @@ func (s *scope) compile(e plan.Expr) node {
 			return earlier
 		}
 	}
-	n := &shared{expr: e, scope: s}
-	if column := s.soleColumn(e); column != nil {
-		n.node = &byEntry{column: s.column(column), inner: Compile([]plan.Expr{e}, []*plan.Column{column}, s.flatSettings())}
-	} else {
-		n.node = s.compileOperator(e)
-	}
+	n := &shared{node: s.compileNew(e), expr: e, scope: s}
 	s.computed = append(s.computed, n)
 	return n
 }
 
-func (s *scope) compileOperator(e plan.Expr) node {
+// compileNew picks the way that computes an expression the fewest times.
+func (s *scope) compileNew(e plan.Expr) node {
+	if column := s.soleColumn(e); column != nil {
+		return &byEntry{column: s.column(column), inner: Compile([]plan.Expr{e}, []*plan.Column{column}, s.flatSettings())}
+	}
+	if d, ok := s.determinantOf(e); ok {
+		return &remembered{memo: s.newMemo(d), expr: e}
+	}
+	if operands, by := s.estimation(e); by != nil {
+		return s.compileEstimated(e, operands, by)
+	}
 	switch e := e.(type) {
 	case *plan.Call:
 		return s.compileCall(e)

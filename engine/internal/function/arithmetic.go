@@ -46,8 +46,10 @@ func exactly(fast intsOperation, slow decimalOperation) maker {
 // narrow turns Decimals into Ints, if they all fit at one scale.
 func narrow(v *vector.Vector) {
 	scale := 0
-	for _, d := range v.Decimals {
-		if scale = max(scale, d.Scale()); scale > vector.MaxScale {
+	for i, d := range v.Decimals {
+		if isNull(v, i) {
+			v.Decimals[i] = types.Decimal{}
+		} else if scale = max(scale, d.Scale()); scale > vector.MaxScale {
 			return
 		}
 	}
@@ -141,9 +143,25 @@ func multiplyInts(a, b, out *vector.Vector) bool {
 	return true
 }
 
-// divideInts succeeds when every quotient ends within a few decimals: when a constant divisor
-// has no factors but 2 and 5, or when nothing is left over.
+// divideInts fails only if a divisor is zero.
 func divideInts(a, b, out *vector.Vector) bool {
+	if shortQuotients(a, b, out) {
+		return true
+	}
+	for i, y := range b.Ints {
+		if y == 0 && !isNull(a, i) && !isNull(b, i) {
+			return false
+		}
+	}
+	types.Quotients(out.MakeDecimals(len(a.Ints)), a.Ints, b.Ints, b.Scale-a.Scale)
+	out.InheritNulls(a, b)
+	narrow(out)
+	return true
+}
+
+// shortQuotients succeeds when every quotient ends within a few decimals: when a constant divisor
+// has no factors but 2 and 5, or when nothing is left over.
+func shortQuotients(a, b, out *vector.Vector) bool {
 	if isUniform(b) && b.Ints[0] != 0 {
 		reciprocal := types.NewDecimal(1, 0).Quo(b.Decimal(0))
 		scale := reciprocal.Scale()

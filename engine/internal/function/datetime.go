@@ -185,6 +185,12 @@ func countUnits(r *request) Kernel {
 	return func(args columns, rows int, out *vector.Vector) error {
 		out.Reset(vector.Ints)
 		return units.runs(args[1:], rows, func(size, from, to int) error {
+			if v := args[0]; to-from == rows && areWhole(v) && scaleInts(out.MakeInts(rows, 0), v.Ints, int64(size)) {
+				out.InheritNulls(args...)
+				return nil
+			} else if from == 0 {
+				out.Reset(vector.Ints)
+			}
 			return appendRows(args, from, to, out, func(i int) error {
 				d := args[0].Decimal(i).Mul(whole(size))
 				if r.scalar.Result.Kind == yearMonth {

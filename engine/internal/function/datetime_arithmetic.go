@@ -1,7 +1,10 @@
 package function
 
 import (
+	"math"
+
 	"github.com/lakebook/lakebook/engine/internal/function/datefmt"
+	"github.com/lakebook/lakebook/engine/internal/simd"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 	"github.com/lakebook/lakebook/engine/sqlerr"
 	"github.com/lakebook/lakebook/engine/types"
@@ -33,31 +36,32 @@ func floorSeconds(v, out *vector.Vector) {
 			seconds[i] = int64(uint64(n^sign)/1e6) ^ sign
 		}
 	default:
-		down.divide(seconds, v.Ints, vector.Pow10(v.Scale))
+		floorDivide(seconds, v.Ints, vector.Pow10(v.Scale))
 	}
 	out.InheritNulls(v)
 }
 
+// liesWithin reports whether every value of an exact vector is above low and below high.
+func liesWithin(v *vector.Vector, low, high types.Decimal) bool {
+	within := func(d types.Decimal) bool { return d.Cmp(low) > 0 && d.Cmp(high) < 0 }
+	if v.Form == vector.Ints && v.Len() > 0 {
+		if least, greatest := simd.Extremes(v.Ints); within(types.NewDecimal(least, v.Scale)) && within(types.NewDecimal(greatest, v.Scale)) {
+			return true
+		}
+	}
+	for i := range v.Len() {
+		if !isNull(v, i) && !within(v.Decimal(i)) {
+			return false
+		}
+	}
+	return true
+}
+
 // checkYears refuses a datetime outside the years 1 to 9999.
 func checkYears(v *vector.Vector) error {
-	const alwaysWithin = types.NanoScale // At this scale an int64 spans less than 600 years.
-	if v.Form == vector.Ints && v.Scale >= alwaysWithin {
-		return nil
-	}
-	if v.Form == vector.Ints && v.Scale < alwaysWithin-1 {
-		first, last := types.FirstSecond*vector.Pow10(v.Scale), (types.LastSecond+1)*vector.Pow10(v.Scale)
-		for i, n := range v.Ints {
-			if (n < first || n >= last) && !isNull(v, i) {
-				return refusal(datefmt.BadYear)
-			}
-		}
-		return nil
-	}
-	first, last := types.NewDecimal(types.FirstSecond, 0), types.NewDecimal(types.LastSecond+1, 0)
-	for i := range v.Len() {
-		if d := v.Decimal(i); (d.Cmp(first) < 0 || d.Cmp(last) >= 0) && !isNull(v, i) {
-			return refusal(datefmt.BadYear)
-		}
+	justBefore := types.NewDecimal(types.FirstSecond, 0).Sub(types.NewDecimal(1, vector.MaxScale))
+	if !liesWithin(v, justBefore, types.NewDecimal(types.LastSecond+1, 0)) {
+		return refusal(datefmt.BadYear)
 	}
 	return nil
 }
@@ -68,11 +72,9 @@ func checkInterval(r *request) Kernel {
 	if r.scalar.Result.Kind == yearMonth {
 		mode, scale, limit = towardZero, 0, types.NewDecimal(1e9*12, 0)
 	}
-	return func(args columns, rows int, out *vector.Vector) error {
-		for i := range rows {
-			if args[0].Decimal(i).Abs().Cmp(limit) >= 0 && !isNull(args[0], i) {
-				return refusal(datefmt.IntervalTooLong)
-			}
+	return func(args columns, _ int, out *vector.Vector) error {
+		if !liesWithin(args[0], limit.Neg(), limit) {
+			return refusal(datefmt.IntervalTooLong)
 		}
 		return mode.exact(args[0], scale, out)
 	}
@@ -80,7 +82,6 @@ func checkInterval(r *request) Kernel {
 
 // addDays makes the kernel of date + days, or with a negative sign, date - days.
 func addDays(sign int64) maker {
-	day := types.NewDecimal(sign*types.SecondsPerDay, 0)
 	return func(r *request) Kernel {
 		var whole vector.Vector
 		return func(args columns, rows int, out *vector.Vector) error {
@@ -89,19 +90,25 @@ func addDays(sign int64) maker {
 				out.InheritNulls(args...)
 				return checkYears(out)
 			}
-			var previous types.Decimal
-			results, seconds := out.MakeInts(rows, 0), int64(0)
+			results := out.MakeInts(rows, 0)
 			for i := range results {
-				if d := days.Decimal(i); d != previous {
-					const beyondAnyDate = 1e15
-					previous, seconds = d, int64(max(-beyondAnyDate, min(d.Mul(day).Round(0).Float64(), beyondAnyDate)))
-				}
-				results[i] = dates.Ints[i] + seconds
+				results[i] = dates.Ints[i] + sign*secondsInDays(days.Decimal(i))
 			}
 			out.InheritNulls(args...)
 			return checkYears(out)
 		}
 	}
+}
+
+// secondsInDays rounds to the second. A float will do for that, except near a half.
+func secondsInDays(days types.Decimal) int64 {
+	const beyondAnyDate = 1e12
+	seconds := max(-beyondAnyDate, min(days.Float64()*daySeconds, beyondAnyDate))
+	nearest := math.RoundToEven(seconds)
+	if math.Abs(seconds-nearest) > 0.499 {
+		nearest = days.Mul(whole(daySeconds)).Round(0).Float64()
+	}
+	return int64(nearest)
 }
 
 // addSeconds makes the kernel of a datetime plus or minus an INTERVAL DAY TO SECOND.
@@ -160,20 +167,30 @@ func shiftMonth(year, month, by int) (int, int, error) {
 
 // daysBetween makes the kernel of date - date.
 func daysBetween(*request) Kernel {
-	var first, second vector.Vector
-	day := types.NewDecimal(types.SecondsPerDay, 0)
+	var first, second, seconds, days vector.Vector
 	return func(args columns, rows int, out *vector.Vector) error {
 		a, b := wholeSeconds(args[0], &first).Ints, wholeSeconds(args[1], &second).Ints
-		results, remainders := out.MakeInts(rows, 0), int64(0)
+		results, differences, remainders := out.MakeInts(rows, 0), seconds.MakeInts(rows, 0), int64(0)
 		for i := range results {
-			results[i] = (a[i] - b[i]) / types.SecondsPerDay
-			remainders |= (a[i] - b[i]) % types.SecondsPerDay
+			differences[i] = a[i] - b[i]
+			results[i] = differences[i] / daySeconds
+			remainders |= differences[i] % daySeconds
 		}
-		if out.InheritNulls(args...); remainders == 0 {
-			return nil
+		if remainders != 0 {
+			seconds.InheritNulls(args...)
+			divideInts(&seconds, repeated(daySeconds, rows, &days), out)
 		}
-		return eachRow(args, rows, out, vector.Ints, func(i int) error {
-			return appendNumber(out, types.NewDecimal(a[i]-b[i], 0).Quo(day))
-		})
+		out.InheritNulls(args...)
+		return nil
 	}
+}
+
+// repeated makes v so many rows of one whole number.
+func repeated(n int64, rows int, v *vector.Vector) *vector.Vector {
+	if v.Len() != rows || rows > 0 && v.Ints[0] != n {
+		for i := range v.MakeInts(rows, 0) {
+			v.Ints[i] = n
+		}
+	}
+	return v
 }

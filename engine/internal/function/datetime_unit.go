@@ -13,6 +13,7 @@ const (
 
 	daySeconds  = types.SecondsPerDay
 	weekSeconds = 7 * daySeconds
+	longAgo     = weekSeconds << 24 // Added to any datetime, it makes it positive.
 )
 
 // timeUnit is a way to cut time into periods, as TRUNC and ROUND of a date do.
@@ -22,7 +23,6 @@ type timeUnit struct {
 	// If they are not, start gives the first day of a day's period, and middle the day from which
 	// ROUND goes up.
 	start, middle func(days int64) int64
-	starts        periodCache
 }
 
 func parseUnit(texts []string) (*timeUnit, error) {
@@ -95,10 +95,9 @@ func monthsLater(months, day int) func(int64) int64 {
 // floor writes the start of each second's period.
 func (u *timeUnit) floor(dst, seconds []int64) {
 	if u.start != nil {
-		if u.starts.compute == nil {
-			u.starts = periodCache{length: daySeconds, compute: func(s int64) int64 { return u.start(types.DayOfSecond(s)) * daySeconds }}
+		for i, s := range seconds {
+			dst[i] = u.start(types.DayOfSecond(s)) * daySeconds
 		}
-		u.starts.fill(dst, seconds)
 		return
 	}
 	by, shift := newDivisor(uint64(u.seconds)), longAgo-u.origin

@@ -15,3 +15,12 @@ func (d divisor) divide(n uint64) uint64 {
 	_, short := bits.Sub64(n-quotient*d.value, d.value, 0)
 	return quotient + 1 - short
 }
+
+// floorDivide divides integers by a positive unit, rounding down.
+func floorDivide(dst, src []int64, unit int64) {
+	by := newDivisor(uint64(unit))
+	for i, n := range src[:len(dst)] {
+		sign := n >> 63
+		dst[i] = int64(by.divide(uint64(n^sign))) ^ sign
+	}
+}

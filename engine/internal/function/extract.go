@@ -25,44 +25,24 @@ func extractFields(kind types.Kind) []string {
 	return fields[:7]
 }
 
-// extraction is a field, and its values if it has one for each day, hour or minute.
-type extraction struct {
-	field  string
-	values periodCache
-}
-
-func newExtraction(field string) *extraction {
-	length := map[string]int64{"YEAR": daySeconds, "QUARTER": daySeconds, "MONTH": daySeconds, "DAY": daySeconds, "HOUR": 3600, "MINUTE": 60}[field]
-	return &extraction{field, periodCache{length: length, withinDay: length < daySeconds, compute: func(second int64) int64 {
-		n, _ := momentField(field, types.Moment{Seconds: second}).Int64(0)
-		return n
-	}}}
-}
-
 func extract(r *request) Kernel {
 	kind := r.scalar.Args[1].Kind
-	fields := compiler[*extraction]{compile: func(texts []string) (*extraction, error) {
+	fields := compiler[string]{compile: func(texts []string) (string, error) {
 		if field := strings.ToUpper(texts[0]); slices.Contains(extractFields(kind), field) {
-			return newExtraction(field), nil
+			return field, nil
 		}
-		return nil, sqlerr.New(badExtractField, "invalid extract field %s for %s", texts[0], r.Args[1].Kind).
+		return "", sqlerr.New(badExtractField, "invalid extract field %s for %s", texts[0], r.Args[1].Kind).
 			WithHint("Its fields are %s.", strings.Join(extractFields(kind), ", "))
 	}}
-	var scratch vector.Vector
 	return func(args columns, rows int, out *vector.Vector) error {
 		v := args[1]
 		out.Reset(vector.Ints)
-		return fields.runs(args[:1], rows, func(e *extraction, from, to int) error {
-			if e != nil && e.values.length > 0 && to-from == rows && kind.IsDatetime() && !r.NoFastPaths {
-				e.values.fill(out.MakeInts(rows, 0), wholeSeconds(v, &scratch).Ints)
-				out.InheritNulls(args...)
-				return nil
-			}
+		return fields.runs(args[:1], rows, func(field string, from, to int) error {
 			return appendRows(args, from, to, out, func(i int) error {
 				if kind.IsInterval() {
-					out.AppendDecimal(intervalField(e.field, v.Decimal(i)))
+					out.AppendDecimal(intervalField(field, v.Decimal(i)))
 				} else {
-					out.AppendDecimal(momentField(e.field, momentAt(v, i)))
+					out.AppendDecimal(momentField(field, momentAt(v, i)))
 				}
 				return nil
 			})

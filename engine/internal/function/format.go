@@ -5,7 +5,6 @@ import (
 
 	"github.com/lakebook/lakebook/engine/internal/function/datefmt"
 	"github.com/lakebook/lakebook/engine/internal/function/numfmt"
-	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 	"github.com/lakebook/lakebook/engine/types"
 )
@@ -14,7 +13,7 @@ import (
 func formatter(r *request) Kernel {
 	switch t := r.scalar.Args[0]; {
 	case t.Kind.IsDatetime():
-		return datetimeFormatter(t, r.Formats.writing(t.Kind), r.NoFastPaths)
+		return datetimeFormatter(t, r.Formats.writing(t.Kind))
 	case t.Kind.IsNumeric() && len(r.Args) > 1:
 		return numberFormatter()
 	default:
@@ -62,61 +61,24 @@ func numberFormatter() Kernel {
 	}
 }
 
-func datetimeFormatter(t types.Type, standard string, plainOnly bool) Kernel {
+func datetimeFormatter(t types.Type, standard string) Kernel {
 	fractionDigits := cmp.Or(t.Scale, types.Of(timestamp).Scale)
-	models := compiler[*periodTexts]{compile: func(texts []string) (*periodTexts, error) {
+	models := compiler[*datefmt.Model]{compile: func(texts []string) (*datefmt.Model, error) {
 		if _, err := parseNLS(texts[1]); err != nil {
 			return nil, err
 		}
-		model, err := datefmt.Compile(cmp.Or(texts[0], standard), fractionDigits)
-		return &periodTexts{model: model}, err
+		return datefmt.Compile(cmp.Or(texts[0], standard), fractionDigits)
 	}}
-	var whole vector.Vector
 	return func(args columns, rows int, out *vector.Vector) error {
 		out.Reset(vector.Texts)
-		return models.runs(args[1:], rows, func(p *periodTexts, from, to int) error {
-			if p != nil && to-from == rows && t.Kind != zoned && !plainOnly && p.write(wholeSeconds(args[0], &whole).Ints, out) {
-				out.InheritNulls(args...)
-				out.MarkEmptyNull()
-				return nil
-			}
+		return models.runs(args[1:], rows, func(m *datefmt.Model, from, to int) error {
 			return appendRows(args, from, to, out, func(i int) error {
 				moment := momentAt(args[0], i)
 				if t.Kind != zoned {
 					moment.Offset = 0
 				}
-				return endText(out, p.model.Append(out.Bytes, moment))
+				return endText(out, m.Append(out.Bytes, moment))
 			})
 		})
 	}
-}
-
-// periodTexts remembers how a model writes each day, hour or minute.
-type periodTexts struct {
-	model  *datefmt.Model
-	bytes  []byte
-	spans  periodCache
-	latest []int64
-}
-
-// write gives the text of each second, unless the model is too fine for any to repeat.
-func (p *periodTexts) write(seconds []int64, out *vector.Vector) bool {
-	const mostBytes = 1 << 20
-	length, timeOnly := p.model.Resolution()
-	if length == 0 {
-		return false
-	}
-	if p.spans.compute == nil || len(p.bytes) > mostBytes {
-		p.bytes, p.spans = p.bytes[:0], periodCache{length: length, withinDay: timeOnly, compute: p.add}
-	}
-	p.latest = mem.Resize(p.latest, len(seconds))
-	p.spans.fill(p.latest, seconds)
-	copy(out.MakeSpans(len(seconds), p.bytes), mem.Cast[vector.Span](p.latest))
-	return true
-}
-
-func (p *periodTexts) add(second int64) int64 {
-	start := len(p.bytes)
-	p.bytes = p.model.Append(p.bytes, types.Moment{Seconds: second})
-	return int64(vector.NewSpan(start, len(p.bytes)-start))
 }

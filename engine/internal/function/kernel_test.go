@@ -139,26 +139,3 @@ func valuesAt(call Call, args columns, i int) (values []types.Value) {
 	}
 	return values
 }
-
-func TestFusedRoundingAgreesWithItsParts(t *testing.T) {
-	const rows = 4
-	random, numbers := rand.New(rand.NewPCG(2, 2)), []types.Type{types.Of(number), types.Of(number)}
-	divide, _ := Env{}.Resolve(Call{Name: "/", Args: numbers})
-	for n := range 4000 {
-		round, _ := Env{}.Resolve(Call{Name: []string{"ROUND", "TRUNC", "FLOOR", "CEIL"}[n%4], Args: numbers})
-		args := columns{randomColumn(random, number, rows), randomColumn(random, number, rows), randomColumn(random, number, rows)}
-		var quotients, got, want vector.Vector
-		wantErr := divide.NewKernel()(args[:2], rows, &quotients)
-		if wantErr == nil {
-			wantErr = round.NewKernel()(columns{&quotients, args[2]}, rows, &want)
-		}
-		if err := Fuse(round, divide).NewKernel()(args, rows, &got); (err == nil) != (wantErr == nil) {
-			t.Fatalf("got error %v, want %v", err, wantErr)
-		}
-		for i := range want.Len() {
-			if got, want := got.Value(i, number), want.Value(i, number); types.Compare(got, want) != 0 {
-				t.Fatalf("%s(%v / %v, %v) = %v, want %v", round.Name, args[0].Decimal(i), args[1].Decimal(i), args[2].Decimal(i), got, want)
-			}
-		}
-	}
-}

@@ -40,7 +40,7 @@ func numberFunctions() []Declaration {
 		{Name: "EXP", Params: "x", forms: realForms(decmath.Exp, math.Exp, nil), Summary: "e to the power x.", Example: "EXP(1)"},
 		{Name: "LN", Params: "x", forms: realForms(decmath.Ln, math.Log, positive), Summary: "The natural logarithm.", Example: "LN(10)"},
 		{Name: "LOG", Params: "base, x", Summary: "The logarithm to a base.", Example: "LOG(2, 1024)",
-			forms: []form{takes(number, number).gives(number, remembering(decimalLog)), onDoubles(floatLog)}},
+			forms: []form{takes(number, number).gives(number, exactly(nil, decimalLog)), onDoubles(floatLog)}},
 		{Name: "SIN", Params: "x", forms: realForms(decmath.Sin, math.Sin, isAngle), Summary: "The sine of x radians.", Example: "SIN(1)"},
 		{Name: "COS", Params: "x", forms: realForms(decmath.Cos, math.Cos, isAngle), Summary: "The cosine.", Example: "COS(0)"},
 		{Name: "TAN", Params: "x", forms: realForms(decmath.Tan, math.Tan, isAngle), Summary: "The tangent.", Example: "TAN(1)"},
@@ -48,7 +48,7 @@ func numberFunctions() []Declaration {
 		{Name: "ACOS", Params: "x", forms: realForms(decmath.Acos, math.Acos, withinOne), Summary: "The arc cosine.", Example: "ACOS(-1)"},
 		{Name: "ATAN", Params: "x", forms: realForms(decmath.Atan, math.Atan, nil), Summary: "The arc tangent.", Example: "ATAN(1)"},
 		{Name: "ATAN2", Params: "y, x", Summary: "The angle of the point (x, y).", Example: "ATAN2(1, -1)",
-			forms: []form{takes(number, number).gives(number, remembering(decimalAtan2)), onDoubles(math.Atan2)}},
+			forms: []form{takes(number, number).gives(number, exactly(nil, decimalAtan2)), onDoubles(math.Atan2)}},
 		{Name: "SINH", Params: "x", forms: realForms(decmath.Sinh, math.Sinh, nil), Summary: "The hyperbolic sine.", Example: "SINH(1)"},
 		{Name: "COSH", Params: "x", forms: realForms(decmath.Cosh, math.Cosh, nil), Summary: "The hyperbolic cosine.", Example: "COSH(0)"},
 		{Name: "TANH", Params: "x", forms: realForms(decmath.Tanh, math.Tanh, nil), Summary: "The hyperbolic tangent.", Example: "TANH(0.5)"},
@@ -63,9 +63,9 @@ func numberFunctions() []Declaration {
 		{Name: "WIDTH_BUCKET", Params: "x, low, high, buckets",
 			Summary: "The bucket of a histogram that x falls in: 0 below it, and buckets + 1 above.", Example: "WIDTH_BUCKET(35, 0, 100, 10)",
 			forms: []form{
-				takes(number, number, number, number).gives(number, pure(widthBucket)),
-				takes(double, double, double, number).gives(number, pure(widthBucket)),
-				takes(timestamp, timestamp, timestamp, number).gives(number, pure(widthBucket)),
+				takes(number, number, number, number).gives(number, widthBucket),
+				takes(double, double, double, number).gives(number, widthBucket),
+				takes(timestamp, timestamp, timestamp, number).gives(number, widthBucket),
 			}},
 	}
 }

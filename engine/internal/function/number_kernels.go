@@ -4,16 +4,11 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/cockroachdb/apd/v3"
-
 	"github.com/lakebook/lakebook/engine/internal/function/decmath"
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/vector"
-	"github.com/lakebook/lakebook/engine/sqlerr"
 	"github.com/lakebook/lakebook/engine/types"
 )
-
-const badBucketCount sqlerr.Code = 30494
 
 func whole(n int) types.Decimal { return types.NewDecimal(int64(n), 0) }
 
@@ -80,13 +75,10 @@ func moduloInts(a, b, out *vector.Vector) bool {
 }
 
 func decimalModulo(a, b types.Decimal) (types.Decimal, error) {
-	const longestQuotient = 300
 	if b.Sign() == 0 {
 		return a, nil
 	}
-	var remainder apd.Decimal
-	_, err := apd.BaseContext.WithPrecision(longestQuotient).Rem(&remainder, a.Big(), b.Big())
-	return types.DecimalFromBig(&remainder), err
+	return a.Rem(b), nil
 }
 
 func decimalRemainder(a, b types.Decimal) (types.Decimal, error) {
@@ -171,11 +163,14 @@ func isAngle(x types.Decimal) bool     { return x.Magnitude() <= decmath.MaxAngl
 // refused, and a float gives NaN.
 func realForms(exact func(types.Decimal) types.Decimal, approximate func(float64) float64, domain func(types.Decimal) bool) []form {
 	return []form{
-		takes(number).gives(number, remembering(func(x, _ types.Decimal) (types.Decimal, error) {
-			if domain != nil && !domain(x) {
-				return x, outOfRange(x)
-			}
-			return exact(x), nil
+		takes(number).gives(number, pure(func(args columns, rows int, out *vector.Vector) error {
+			return eachRow(args, rows, out, vector.Ints, func(i int) error {
+				x := args[0].Decimal(i)
+				if domain != nil && !domain(x) {
+					return outOfRange(x)
+				}
+				return appendNumber(out, exact(x))
+			})
 		})),
 		takes(double).gives(double, pure(func(args columns, rows int, out *vector.Vector) error {
 			results := out.MakeFloats(rows)
@@ -185,38 +180,6 @@ func realForms(exact func(types.Decimal) types.Decimal, approximate func(float64
 			out.InheritNulls(args[0])
 			return nil
 		})),
-	}
-}
-
-// remembering makes the kernel of a costly function of one or two decimals. It keeps recent
-// results, since columns repeat their values.
-func remembering(operation decimalOperation) maker {
-	const slotBits = 12
-	type slot struct {
-		a, b, result types.Decimal
-		used         bool
-	}
-	return func(*request) Kernel {
-		var slots []slot
-		return func(args columns, rows int, out *vector.Vector) error {
-			if len(slots) < min(4*rows, 1<<slotBits) {
-				slots = make([]slot, 1<<min(bits.Len(uint(4*rows)), slotBits))
-			}
-			return eachRow(args, rows, out, vector.Ints, func(i int) error {
-				a, b := args[0].Decimal(i), args[len(args)-1].Decimal(i)
-				_, lowA, _, _ := a.Parts()
-				_, lowB, _, _ := b.Parts()
-				s := &slots[int((lowA*30+lowB)*0x9e3779b97f4a7c15>>(64-slotBits))&(len(slots)-1)]
-				if !s.used || s.a != a || s.b != b {
-					result, err := operation(a, b)
-					if err != nil {
-						return err
-					}
-					*s = slot{a, b, result, true}
-				}
-				return appendNumber(out, s.result)
-			})
-		}
 	}
 }
 
@@ -242,28 +205,4 @@ func onBits(operation func(a, b uint64) uint64) decimalOperation {
 		}
 		return types.NewDecimal128(int64(operation(words[0][0], words[1][0])), operation(words[0][1], words[1][1]), 0), nil
 	}
-}
-
-func widthBucket(args columns, rows int, out *vector.Vector) error {
-	return eachRow(args, rows, out, vector.Ints, func(i int) error {
-		buckets := intOr(args, 3, i, 0)
-		var place float64 // In buckets from the low end.
-		var empty bool
-		if args[0].Form == vector.Floats {
-			x, low, high := args[0].Floats[i], args[1].Floats[i], args[2].Floats[i]
-			place, empty = (x-low)*float64(buckets)/(high-low), low == high
-		} else if low, high := args[1].Decimal(i), args[2].Decimal(i); low.Cmp(high) != 0 {
-			place = down.decimal(args[0].Decimal(i).Sub(low).Mul(whole(buckets)).Quo(high.Sub(low)), 0).Float64()
-		} else {
-			empty = true
-		}
-		if buckets < 1 || empty {
-			return sqlerr.New(badBucketCount, "WIDTH_BUCKET needs two different bounds and at least one bucket")
-		}
-		if math.IsNaN(place) {
-			place = math.Inf(1)
-		}
-		out.AppendInt(int64(max(0, min(math.Floor(place)+1, float64(buckets+1)))), 0)
-		return nil
-	})
 }

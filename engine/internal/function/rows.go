@@ -3,6 +3,7 @@ package function
 import (
 	"bytes"
 	"math"
+	"slices"
 
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/vector"
@@ -105,19 +106,25 @@ func appendMoment(out *vector.Vector, m types.Moment) {
 // areWhole reports whether a vector's Ints are its values.
 func areWhole(v *vector.Vector) bool { return v.Form == vector.Ints && v.Scale == 0 }
 
-// isUniform reports whether every row of an exact vector is the same, and not NULL.
+// isUniform reports whether every row of a vector of numbers is the same, and not NULL.
 func isUniform(v *vector.Vector) bool {
-	if v.HasNulls() || v.Len() == 0 {
+	switch {
+	case v.HasNulls() || v.Len() == 0:
 		return false
-	}
-	if v.Form == vector.Ints {
+	case v.Form == vector.Ints:
 		return equalRun(v.Ints, 0) == len(v.Ints)
+	case v.Form == vector.Floats:
+		return equalRun(mem.Cast[uint64](v.Floats), 0) == len(v.Floats)
 	}
-	return equalRun(v.Decimals, 0) == len(v.Decimals)
+	return !slices.ContainsFunc(v.Decimals, func(d types.Decimal) bool { return d != v.Decimals[0] })
 }
 
 // equalRun returns where the run of values equal to values[from] ends.
-func equalRun[T comparable](values []T, from int) int {
+func equalRun[T ~int64 | ~uint64](values []T, from int) int {
+	// Constants are the rule, and comparing memory with itself one value on finds them fastest.
+	if rest := values[from:]; rest[0] == rest[len(rest)/2] && bytes.Equal(mem.Cast[byte](rest[1:]), mem.Cast[byte](rest[:len(rest)-1])) {
+		return len(values)
+	}
 	first := values[from]
 	for i, value := range values[from:] {
 		if value != first {

@@ -60,19 +60,7 @@ func series(term, factor decimal, n, stride int) decimal {
 }
 
 // Sqrt returns the square root of x, which is not negative.
-func Sqrt(x decimal) decimal { return trusted(sqrt(x)) }
-
-func sqrt(x decimal) decimal {
-	if x.Sign() == 0 {
-		return x
-	}
-	root := estimate(math.Sqrt(x.Float64()))
-	slope := root.Add(root)
-	for range 2 { // Each step gains 14 digits.
-		root = root.Add(x.Sub(root.Mul(root)).Quo(slope))
-	}
-	return root
-}
+func Sqrt(x decimal) decimal { return x.Sqrt(trustedDigits) }
 
 // Power returns x^y, which may overflow. If x is negative y must be whole, and if zero, not negative.
 func Power(x, y decimal) decimal {
@@ -146,7 +134,9 @@ func Asin(x decimal) decimal { return Atan2(x, otherLeg(x)) }
 // Acos returns the angle whose cosine is x, from -1 to 1.
 func Acos(x decimal) decimal { return Atan2(otherLeg(x), x) }
 
-func otherLeg(x decimal) decimal { return sqrt(whole(1).Sub(x).Mul(whole(1).Add(x))) }
+func otherLeg(x decimal) decimal {
+	return whole(1).Sub(x).Mul(whole(1).Add(x)).Sqrt(types.DecimalDigits)
+}
 
 // Sinh returns the hyperbolic sine.
 func Sinh(x decimal) decimal { return trusted(sinh(x)) }
