@@ -3,6 +3,7 @@ package engine
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/lakebook/lakebook/engine/internal/bind"
 	"github.com/lakebook/lakebook/engine/internal/catalog"
@@ -56,12 +57,15 @@ func (st *statement) alterTable(s *syntax.AlterTable) error {
 	case *syntax.RenameColumn:
 		err = st.renameColumn(t, schema, change)
 	case *syntax.DropKey:
-		if !dropCheck(schema, change.Name.Name) {
+		if !dropCheck(schema, change.Name.Name) && !dropForeignKey(schema, change.Name.Name) {
 			err = sqlerr.Place(dropKey(schema, change.Name.Name), s.Span())
 		}
 	}
+	if err != nil {
+		return err
+	}
 	st.Catalog.Tx.Alter(t.RowsID, schema)
-	return err
+	return sqlerr.Place(st.checkKeysRemain(t), s.Name.Span())
 }
 
 // alterable returns a table whose columns and keys can change: one with no files.
@@ -87,7 +91,7 @@ func position(schema *store.Schema, name syntax.Ident) (int, error) {
 	if at := slices.Index(names, name.Name); at >= 0 {
 		return at, nil
 	}
-	return 0, sqlerr.At(name.Span(), sqlerr.InvalidIdentifier, "table %s has no column %s", schema.Name, name.Name).Suggest(name.Name, names)
+	return 0, noSuchColumn(schema.Name, name, names)
 }
 
 func checkColumnName(schema *store.Schema, name syntax.Ident, ifTaken sqlerr.Code) error {
@@ -101,48 +105,69 @@ func checkColumnName(schema *store.Schema, name syntax.Ident, ifTaken sqlerr.Cod
 }
 
 // addColumns adds columns to a schema. Each is filled, in the rows that are there, with its default.
-func (st *statement) addColumns(schema *store.Schema, definitions []syntax.ColumnDef, ifTaken sqlerr.Code) (err error) {
+// It returns the positions of those for which that has still to be done, since it varies from row to row.
+func (st *statement) addColumns(schema *store.Schema, definitions []syntax.ColumnDef, ifTaken sqlerr.Code) (unfilled []int, err error) {
 	if len(schema.Columns)+len(definitions) > MaxColumns {
-		return sqlerr.New(tooManyColumns, "a table can have at most %d columns", MaxColumns)
+		return nil, sqlerr.New(tooManyColumns, "a table can have at most %d columns", MaxColumns)
 	}
 	isNewTable := len(schema.Columns) == 0
 	for _, d := range definitions {
 		if err := checkColumnName(schema, d.Name, ifTaken); err != nil {
-			return err
+			return nil, err
 		}
-		initial, err := st.defaultValue(d, d.Type)
-		if err != nil {
-			return err
+		initial, varies, err := st.defaultValue(d, d.Type)
+		column := store.Column{Name: d.Name.Name, Type: d.Type, NotNull: d.NotNull, Default: d.DefaultText, OnNull: d.OnNull}
+		if d.Identity != nil && err == nil {
+			varies, err = true, sqlerr.Place(st.makeIdentity(schema, &column, d.Identity), d.Name.Span())
 		}
-		column := store.Column{Name: d.Name.Name, Type: d.Type, NotNull: d.NotNull, Default: d.DefaultText}
-		if !isNewTable && !initial.IsNull() {
+		switch {
+		case err != nil:
+			return nil, err
+		case varies:
+			unfilled = append(unfilled, len(schema.Columns))
+		case !isNewTable && !initial.IsNull():
 			column.Fill, column.Fill.Kind = initial, d.Type.Kind
 		}
 		schema.AddColumn(column)
 	}
-	return nil
+	return unfilled, nil
 }
 
-// defaultValue evaluates a definition's DEFAULT, if it has one.
-func (st *statement) defaultValue(d syntax.ColumnDef, t types.Type) (types.Value, error) {
+// defaultValue evaluates a definition's DEFAULT, if it has one that is the same for every row.
+func (st *statement) defaultValue(d syntax.ColumnDef, t types.Type) (value types.Value, varies bool, err error) {
 	if d.Default == nil {
-		return types.Value{}, nil
+		return value, false, nil
 	}
 	if err := refuseBinds(d.DefaultText, d.Default.Span()); err != nil {
-		return types.Value{}, err
+		return value, false, err
 	}
-	return bind.ValueAs(st.ctx, st.bindEnv(), d.Default, t)
+	return bind.DefaultValue(st.ctx, st.bindEnv(), d.Default, t)
 }
 
 func (st *statement) addToTable(t *catalog.Table, schema *store.Schema, add *syntax.AddToTable) error {
-	before := len(schema.Columns)
-	if err := st.addColumns(schema, add.Columns, columnExists); err != nil {
+	before, hasRows := len(schema.Columns), st.Catalog.Rows(t).Rows() > 0
+	unfilled, err := st.addColumns(schema, add.Columns, columnExists)
+	if err != nil {
 		return err
 	}
+	var assignments []string
 	for i, column := range schema.Columns[before:] {
-		if column.NotNull && column.Fill.IsNull() && st.Catalog.Rows(t).Rows() > 0 {
-			return sqlerr.At(add.Columns[i].Name.Span(), mustBeEmpty, "table must be empty to add mandatory (NOT NULL) column %s", column.Name).
-				WithHint("Give it a DEFAULT.")
+		at := add.Columns[i].Name.Span()
+		switch varies := slices.Contains(unfilled, before+i); {
+		case !hasRows:
+		case column.Sequence != "": // Its sequence cannot be drawn from until this statement commits.
+			return sqlerr.At(at, mustBeEmpty, "table must be empty to add identity column %s", column.Name).
+				WithHint("Create a sequence, and add the column with DEFAULT sequence.NEXTVAL.")
+		case varies:
+			assignments = append(assignments, syntax.QuoteName(column.Name)+" = DEFAULT")
+		case column.NotNull && column.Fill.IsNull():
+			return sqlerr.At(at, mustBeEmpty, "table must be empty to add mandatory (NOT NULL) column %s", column.Name).WithHint("Give it a DEFAULT.")
+		}
+	}
+	if assignments != nil {
+		st.Catalog.Tx.Alter(t.RowsID, schema.Clone())
+		if _, err := st.applyText("UPDATE " + syntax.QuoteName(t.Name) + " SET " + strings.Join(assignments, ", ")); err != nil {
+			return err
 		}
 	}
 	return st.addConstraints(t, schema, add.Constraints)
@@ -158,6 +183,9 @@ func (st *statement) addConstraints(t *catalog.Table, schema *store.Schema, add 
 		if err := st.validate(t, schema, index); err != nil {
 			return sqlerr.Place(err, key.Span())
 		}
+	}
+	if err := st.addForeignKeys(t, schema, add.ForeignKeys); err != nil {
+		return err
 	}
 	if err := st.addChecks(schema, add.Checks); err != nil || len(add.Checks) == 0 {
 		return err
@@ -180,6 +208,9 @@ func (st *statement) dropColumns(t *catalog.Table, schema *store.Schema, names [
 	for _, check := range schema.Checks {
 		constraints = append(constraints, store.Index{Constraint: check.Name, Columns: check.IDs()})
 	}
+	for _, key := range schema.ForeignKeys {
+		constraints = append(constraints, store.Index{Constraint: key.Name, Columns: key.Columns})
+	}
 	for _, index := range append(constraints, schema.Indexes...) {
 		if index.Constraint != "" && isAffected(index) && slices.ContainsFunc(index.Columns, func(id int) bool { return !isDropped(id) }) {
 			return sqlerr.At(names[0].Span(), inCompositeKey, "column is referenced in the multi-column constraint %s", index.Constraint).
@@ -187,10 +218,14 @@ func (st *statement) dropColumns(t *catalog.Table, schema *store.Schema, names [
 		}
 	}
 	schema.Checks = slices.DeleteFunc(schema.Checks, func(check store.Check) bool { return slices.ContainsFunc(check.IDs(), isDropped) })
+	schema.ForeignKeys = slices.DeleteFunc(schema.ForeignKeys, func(key store.ForeignKey) bool { return slices.ContainsFunc(key.Columns, isDropped) })
 	schema.Indexes = slices.DeleteFunc(schema.Indexes, isAffected)
+	for _, id := range ids {
+		st.Catalog.DropSequence(schema.Columns[schema.Position(id)].Sequence)
+	}
 	schema.Columns = slices.DeleteFunc(schema.Columns, func(c store.Column) bool { return isDropped(c.ID) })
 	for _, name := range names {
-		if err := st.moveStatistics(t, name.Name, ""); err != nil {
+		if err := st.moveColumnFacts(t, name.Name, ""); err != nil {
 			return err
 		}
 	}
@@ -206,7 +241,21 @@ func (st *statement) renameColumn(t *catalog.Table, schema *store.Schema, rename
 		return err
 	}
 	schema.Columns[at].Name = rename.To.Name
-	return st.moveStatistics(t, rename.From.Name, rename.To.Name)
+	return st.moveColumnFacts(t, rename.From.Name, rename.To.Name)
+}
+
+// moveColumnFacts files what is kept by a column's name under another or, if that is empty, drops it.
+func (st *statement) moveColumnFacts(t *catalog.Table, from, to string) error {
+	err := st.Catalog.EditComments(t.Name, func(comments map[string]string) {
+		if to != "" {
+			comments[to] = comments[from]
+		}
+		delete(comments, from)
+	})
+	if err != nil {
+		return err
+	}
+	return st.moveStatistics(t, from, to)
 }
 
 // moveStatistics files a column's statistics under another name or, if that is empty, drops them.

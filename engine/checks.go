@@ -46,7 +46,7 @@ func (st *statement) addChecks(schema *store.Schema, written []syntax.Check) err
 func (st *statement) target(t *catalog.Table) (target bind.Target, err error) {
 	schema := st.Catalog.Rows(t).Schema
 	for _, column := range schema.Columns {
-		target.Defaults = append(target.Defaults, column.Default)
+		target.Defaults = append(target.Defaults, bind.Default{Text: column.Default, OnNull: column.OnNull, Always: column.Always})
 	}
 	for _, check := range schema.Checks {
 		positions := make(map[string]int, len(check.Columns))

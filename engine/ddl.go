@@ -34,11 +34,11 @@ func (st *statement) executeDDL(parsed syntax.Statement) error {
 		st.result.Message = "Table altered."
 		return st.alterTable(s)
 	case *syntax.Truncate:
-		t, err := st.alterable(s.Name)
-		if st.result.Message = "Table truncated."; err == nil {
-			st.Catalog.Tx.Truncate(t.RowsID)
-		}
-		return err
+		return st.truncate(s.Name)
+	case *syntax.CreateSequence:
+		return st.createSequence(s)
+	case *syntax.Comment:
+		return st.comment(s)
 	case *syntax.Drop:
 		return st.drop(s)
 	}
@@ -78,10 +78,13 @@ func (st *statement) createTable(s *syntax.CreateTable) error {
 		}
 	}
 	if old != nil { // The query, which may read it, has its snapshot by now.
+		if err := st.releaseChildren(old, false); err != nil {
+			return sqlerr.Place(err, s.Name.Span())
+		}
 		st.Catalog.Drop(old)
 	}
 	schema := &store.Schema{Name: s.Name.Name}
-	if err := st.addColumns(schema, definitions, duplicateColumn); err != nil {
+	if _, err := st.addColumns(schema, definitions, duplicateColumn); err != nil {
 		return err
 	}
 	for _, key := range s.Keys {
@@ -105,6 +108,9 @@ func (st *statement) createTable(s *syntax.CreateTable) error {
 			return err
 		}
 	}
+	if err := st.addForeignKeys(t, schema.Clone(), s.ForeignKeys); err != nil {
+		return err
+	}
 	if st.session.db.dir == "" {
 		st.Note("This database is temporary, so the table lasts as long as the session. %%database DIR opens one that is kept.")
 	}
@@ -120,6 +126,10 @@ func definitionsFor(query *plan.Query, s *syntax.CreateTable) ([]syntax.ColumnDe
 	for i, column := range columnsOf(query) {
 		d := &definitions[i]
 		d.Name, d.Type = cmp.Or(d.Name, syntax.Ident{Place: s.Name.Place, Name: column.Name}), column.Type
+		if d.Identity != nil {
+			return nil, sqlerr.At(d.Name.Span(), sqlerr.Unimplemented, "unimplemented feature: an identity column in CREATE TABLE AS").
+				WithHint("Create the table, and then INSERT the query's rows.")
+		}
 		if d.Type.Kind == types.Null {
 			return nil, sqlerr.At(s.As.Span(), untypedColumn, "column %s is a bare NULL, and so has no type", d.Name.Name).
 				WithHint("Give it one, as in CAST(NULL AS NUMBER).")
@@ -188,8 +198,11 @@ func refuseBinds(text string, at sqlerr.Span) error {
 }
 
 func (st *statement) drop(s *syntax.Drop) error {
-	if s.Kind == "INDEX" {
+	switch s.Kind {
+	case "INDEX":
 		return st.dropIndex(s)
+	case "SEQUENCE":
+		return st.dropSequence(s)
 	}
 	t, err := st.table(s.Name)
 	switch {
@@ -206,6 +219,9 @@ func (st *statement) drop(s *syntax.Drop) error {
 		st.result.Message = "View dropped."
 	default:
 		st.result.Message = "Table dropped."
+	}
+	if err := st.releaseChildren(t, s.Cascade); err != nil {
+		return sqlerr.Place(err, s.Name.Span())
 	}
 	st.Catalog.Drop(t)
 	return nil

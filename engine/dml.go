@@ -2,6 +2,8 @@ package engine
 
 import (
 	"cmp"
+	"errors"
+	"strings"
 
 	"github.com/lakebook/lakebook/engine/internal/bind"
 	"github.com/lakebook/lakebook/engine/internal/catalog"
@@ -145,13 +147,27 @@ const loadingName = "SYS$LOAD"
 func (st *statement) Load(t *catalog.Table, from source.Table) (int64, error) {
 	st.loading = from
 	defer func() { st.loading = nil }()
-	insert, err := syntax.Parse("INSERT INTO " + syntax.QuoteName(t.Name) + " SELECT * FROM " + loadingName)
+	names := namesOf(st.Catalog.LoadedColumns(t))
+	for i, name := range names {
+		names[i] = syntax.QuoteName(name)
+	}
+	return st.applyText("INSERT INTO " + syntax.QuoteName(t.Name) + " (" + strings.Join(names, ", ") + ") SELECT * FROM " + loadingName)
+}
+
+// applyText runs DML that the user did not write, so its errors have no place in it.
+func (st *statement) applyText(sql string) (rows int64, err error) {
+	parsed, err := syntax.Parse(sql)
 	if err != nil {
 		return 0, err
 	}
-	d, err := st.bindChange(insert)
+	d, err := st.bindChange(parsed)
 	if err == nil {
-		return st.apply(d)
+		rows, err = st.apply(d)
 	}
-	return 0, err
+	if found, ok := errors.AsType[*sqlerr.Error](err); ok {
+		unplaced := *found
+		unplaced.Span = sqlerr.Span{}
+		return 0, &unplaced
+	}
+	return rows, err
 }

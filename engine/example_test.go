@@ -72,3 +72,24 @@ func ExampleSession_Execute() {
 	// 2024-03-01 00:00:00
 	// true
 }
+
+func ExampleSession_Query() {
+	db, err := engine.Open(engine.Options{}) // With a Dir, the database is durable.
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer func() { _ = db.Close() }()
+	session := db.NewSession()
+	defer func() { _ = session.Close() }() // It commits.
+
+	session.Bind("days", types.NewInt(3))
+	records, err := session.Query(context.Background(), `SELECT LEVEL * 1.5 AS n FROM dual CONNECT BY LEVEL <= :days`)
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer records.Release()
+	for records.Next() {
+		fmt.Println(records.Record().NumRows(), records.Schema().Field(0).Type)
+	}
+	// Output: 3 decimal(38, 1)
+}

@@ -34,3 +34,6 @@ func (s *Session) Export(ctx context.Context, query string, to Files) (*Result, 
 		})
 	})
 }
+
+// IsFormula reports whether a spreadsheet that found text in a CSV file might evaluate it.
+func IsFormula(text []byte) bool { return export.IsFormula(text) }

@@ -46,15 +46,23 @@ func columnIDs(schema *store.Schema, names []syntax.Ident) (ids []int, err error
 // takenNames returns the names of all indexes and constraints, and of those in a schema being edited.
 func (st *statement) takenNames(schema *store.Schema) (map[string]bool, error) {
 	taken := map[string]bool{}
-	indexes, err := st.Catalog.Indexes()
-	for _, index := range indexes {
-		taken[index.Name], taken[index.Constraint] = true, true
+	schemas := []*store.Schema{schema}
+	tables, err := st.Catalog.Tables()
+	for _, t := range tables {
+		if rows := st.Catalog.Rows(t); rows != nil && t.Name != schema.Name {
+			schemas = append(schemas, rows.Schema)
+		}
 	}
-	for _, index := range schema.Indexes {
-		taken[index.Name], taken[index.Constraint] = true, true
-	}
-	for _, check := range schema.Checks {
-		taken[check.Name] = true
+	for _, s := range schemas {
+		for _, index := range s.Indexes {
+			taken[index.Name], taken[index.Constraint] = true, true
+		}
+		for _, check := range s.Checks {
+			taken[check.Name] = true
+		}
+		for _, key := range s.ForeignKeys {
+			taken[key.Name] = true
+		}
 	}
 	return taken, err
 }

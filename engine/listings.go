@@ -33,6 +33,7 @@ const (
 type Table struct {
 	Name       string
 	Kind       TableKind
+	Comment    string
 	Columns    []Column
 	PrimaryKey []string
 	Rows       int64  // -1 when it is not known without reading the lake.
@@ -54,7 +55,10 @@ func (s *Session) Tables() (tables []Table, err error) {
 }
 
 func publicTable(c *catalog.Catalog, t *catalog.Table) Table {
-	table := Table{Name: t.Name, Kind: View, Columns: publicColumns(c.Columns(t)), Rows: -1}
+	table := Table{Name: t.Name, Kind: View, Comment: t.Comments[""], Columns: publicColumns(c.Columns(t)), Rows: -1}
+	for i, column := range table.Columns {
+		table.Columns[i].Comment = t.Comments[column.Name]
+	}
 	switch rows := c.Rows(t); {
 	case t.Files != nil:
 		table.Location, table.Format, table.Credential = objstore.Redact(t.Files.URIs), dbms.FormatText(t.Files), t.Files.Credential

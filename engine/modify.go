@@ -36,16 +36,19 @@ func (st *statement) modifyColumns(t *catalog.Table, schema *store.Schema, modif
 
 func (st *statement) modifyColumn(t *catalog.Table, schema *store.Schema, at int, d syntax.ColumnDef) error {
 	column := &schema.Columns[at]
+	if d.Identity != nil || column.Sequence != "" && (d.Default != nil || d.Nullable || d.Type.Kind != types.Null && d.Type.Kind != types.Number) {
+		return sqlerr.New(sqlerr.Unimplemented, "unimplemented feature: changing the identity of column %s", column.Name)
+	}
 	if d.Type.Kind != types.Null {
 		if err := st.retype(t, schema, column, d.Type); err != nil {
 			return err
 		}
 	}
 	if d.Default != nil {
-		if _, err := st.defaultValue(d, column.Type); err != nil {
+		if _, _, err := st.defaultValue(d, column.Type); err != nil {
 			return err
 		}
-		column.Default = d.DefaultText
+		column.Default, column.OnNull = d.DefaultText, d.OnNull
 	}
 	if column.NotNull = d.NotNull || column.NotNull && !d.Nullable; d.Nullable && schema.Required(at) {
 		return sqlerr.New(cannotBeNull, "column %s is in the primary key, so it cannot allow NULL", column.Name)
@@ -77,6 +80,7 @@ func (st *statement) retype(t *catalog.Table, schema *store.Schema, column *stor
 	case st.Catalog.Rows(t).Rows() > 0:
 		return sqlerr.New(retypedNotEmpty, "the table must be empty to change column %s from %s to %s", column.Name, from, to).WithHint(wayOut)
 	case slices.ContainsFunc(schema.Indexes, func(index store.Index) bool { return slices.Contains(index.Columns, column.ID) }),
+		slices.ContainsFunc(schema.ForeignKeys, func(key store.ForeignKey) bool { return slices.Contains(key.Columns, column.ID) }),
 		slices.ContainsFunc(schema.Checks, func(check store.Check) bool { return slices.Contains(check.IDs(), column.ID) }):
 		return sqlerr.New(retypedNotEmpty, "column %s has an index or a constraint, so it must stay a %s", column.Name, from.Kind).WithHint("Drop that first.")
 	}

@@ -12,6 +12,7 @@ type Column struct {
 	Name    string
 	Type    types.Type
 	NotNull bool
+	Comment string // Only a Table's columns have one.
 }
 
 // RowFunc receives a query's rows in order, a batch at a time, and never an empty batch. It

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/lakebook/lakebook/engine/internal/catalog"
 	"github.com/lakebook/lakebook/engine/internal/explain"
 	"github.com/lakebook/lakebook/engine/internal/function"
 	"github.com/lakebook/lakebook/engine/internal/store"
@@ -22,10 +23,11 @@ type Session struct {
 	// so that little is read ahead of it. It is no limit.
 	RowsWanted int64
 
-	db      *DB
-	tx      *store.Tx
-	binds   map[string]types.Value
-	running atomic.Pointer[statement]
+	db           *DB
+	tx           *store.Tx
+	binds        map[string]types.Value
+	reservations catalog.Reservations
+	running      atomic.Pointer[statement]
 
 	accelerator *trino.Accelerator // Nil while it is off.
 
@@ -37,7 +39,8 @@ type Session struct {
 
 // NewSession starts a session.
 func (db *DB) NewSession() *Session {
-	return &Session{Settings: db.settings, db: db, tx: db.store.Begin(), binds: map[string]types.Value{}, explained: map[string]*explain.Plan{}}
+	return &Session{Settings: db.settings, db: db, tx: db.store.Begin(),
+		binds: map[string]types.Value{}, reservations: catalog.Reservations{}, explained: map[string]*explain.Plan{}}
 }
 
 // Close commits the open transaction, and ends the session. If it cannot commit, it rolls back.
@@ -47,7 +50,9 @@ func (s *Session) Close() error {
 	return s.commit()
 }
 
+// commit is for leaving the database.
 func (s *Session) commit() error {
+	s.reservations.Release(context.Background())
 	_, err := s.run(context.Background(), func(st *statement) error { return s.tx.Commit(st.ctx) })
 	return err
 }

@@ -129,7 +129,14 @@ func (st *statement) execute(parsed syntax.Statement) error {
 		return st.session.tx.Commit(st.ctx)
 	case *syntax.Rollback:
 		st.result.Message = "Rollback complete."
+		if s.To.Name != "" {
+			return sqlerr.Place(st.session.tx.RollbackTo(s.To.Name), s.To.Span())
+		}
 		st.session.tx.Rollback()
+		return nil
+	case *syntax.Savepoint:
+		st.result.Message = "Savepoint created."
+		st.session.tx.Savepoint(s.Name.Name)
 		return nil
 	case *syntax.AlterSession:
 		st.result.Message = "Session altered."

@@ -98,3 +98,22 @@ DROP TABLE lake_sales;
 SELECT COUNT(*) FROM DBMS_CLOUD.LIST_OBJECTS(NULL, 's3://lake/sales');
 --> COUNT(*)
 --> 1
+
+-- A declared DATE takes a timestamp's whole seconds, and never drops a fraction.
+--# parquet moments/a.parquet
+SELECT LEVEL AS id, TIMESTAMP '2024-03-05 10:20:30' + NUMTODSINTERVAL(LEVEL - 1, 'SECOND') / 2 AS at FROM dual CONNECT BY LEVEL <= 3;
+EXEC DBMS_CLOUD.CREATE_EXTERNAL_TABLE('moments', NULL, 's3://lake/moments/a.parquet', column_list => 'id NUMBER, at DATE', format => '{"type":"parquet"}');
+--> PL/SQL procedure successfully completed.
+SELECT at FROM moments;
+--> ORA-29913: cannot read s3://lake/moments/a.parquet, row 2, column AT: a TIMESTAMP there is no DATE: 2024-03-05 10:20:30.5 would be rounded; a DATE has no fraction of a second, so declare the column as a TIMESTAMP
+--> Declare a type that fits, or create the table with "conversionerrors":"store_null" or a "rejectlimit".
+EXEC DBMS_CLOUD.CREATE_EXTERNAL_TABLE('lenient_moments', NULL, 's3://lake/moments/a.parquet', column_list => 'id NUMBER, at DATE', format => '{"type":"parquet","conversionerrors":"store_null"}');
+--> PL/SQL procedure successfully completed.
+SELECT id, at FROM lenient_moments ORDER BY id;
+--> ID | AT
+--> 1 | 2024-03-05 10:20:30
+--> 2 | NULL
+--> 3 | 2024-03-05 10:20:31
+SELECT id FROM lenient_moments WHERE at IS NULL;
+--> ID
+--> 2

@@ -252,3 +252,11 @@ SELECT ABS(DATE '2024-01-01') AS v;
 --> ORA-00932: inconsistent datatypes: ABS does not apply to DATE
 --> Write ABS(x).
 --> at: ABS(DATE '2024-01-01')
+
+-- TRUNC cuts the digits that a float is shown with, so it never changes one that is short enough.
+SELECT TRUNC(4.35d, 2) AS a, TRUNC(-4.35d, 2) AS b, TRUNC(1.6699999999999997d, 2) AS c, TRUNC(4.359d, 2) AS d, TRUNC(0.001d, 2) AS e FROM dual;
+--> A | B | C | D | E
+--> 4.35 | -4.35 | 1.66 | 4.35 | 0
+SELECT COUNT(*) FROM dual WHERE TRUNC(TO_BINARY_DOUBLE(LEVEL / 100), 2) <> LEVEL / 100 CONNECT BY LEVEL <= 2000;
+--> COUNT(*)
+--> 0

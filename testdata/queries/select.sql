@@ -115,3 +115,37 @@ SELECT part FROM shares;
 --> ORA-01476: divisor is equal to zero
 --> To get NULL instead, divide by NULLIF(divisor, 0).
 --> at: shares
+
+-- Habits from other dialects.
+SELECT * EXCLUDE (b), t.* EXCEPT (a, c) FROM (VALUES (1, 2, 3)) t (a, b, c);
+--> A | C | B
+--> 1 | 3 | 2
+SELECT * EXCLUDE (d) FROM (VALUES (1, 2)) t (a, b);
+--> ORA-00904: "D": invalid identifier
+--> at: d
+SELECT * EXCLUDE dummy FROM dual;
+--> ORA-00936: missing expression: every column is excluded
+--> at: dummy
+SELECT '2024-02-27' + 3 AS later, DATE '2024-03-01' - '2024-02-01' AS days, '2024-02-27 10:00:00.25' + INTERVAL '1' HOUR AS t, '2024' - 1 AS n FROM dual;
+--> LATER | DAYS | T | N
+--> 2024-03-01 00:00:00 | 29 | 2024-02-27 11:00:00.25 | 2023
+SELECT dummy, FROM dual;
+--> ORA-00936: missing expression: found FROM
+--> Remove the comma before it.
+--> at: FROM
+SELECT * FROM dual WHERE dummy == 'X';
+--> ORA-00936: missing expression: found "="
+--> Equality is written with one =.
+--> at: =
+SELECT DISTINCT ON (dummy) * FROM dual;
+--> ORA-00936: missing expression: found ON
+--> To keep one row for each key, end the query with QUALIFY ROW_NUMBER() OVER (PARTITION BY key ORDER BY ...) = 1.
+--> at: ON
+SELECT COUNT(DISTINCT dummy, 1) FROM dual;
+--> ORA-00909: COUNT(DISTINCT ...) takes one value
+--> To count combinations, write SELECT COUNT(*) FROM (SELECT DISTINCT a, b FROM t).
+--> at: COUNT(DISTINCT dummy, 1)
+SELECT * FROM read_csv('a.csv');
+--> ORA-06550: Lakebook has no subprogram READ_CSV
+--> To query files, make a table over them with %create_external.
+--> at: read_csv('a.csv')

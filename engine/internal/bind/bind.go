@@ -64,9 +64,14 @@ type binder struct {
 	views []string    // Those being expanded, outermost first.
 	cause sqlerr.Span // While stored text is being bound, what in the statement brought it in.
 	work  int
+
+	sequences sequenceUses
 }
 
 func (b *binder) result(r *relation) *plan.Query {
+	if b.sequences.draws() {
+		b.hints = append(b.hints, plan.Hint{Name: "NO_PARALLEL"}) // The last hint wins.
+	}
 	q := &plan.Query{Root: r.node, Columns: r.columns(), Names: make([]string, len(r.fields)), Hints: b.hints}
 	for i, f := range r.fields {
 		q.Names[i] = f.name
@@ -117,11 +122,17 @@ func (b *binder) inStoredText(at sqlerr.Span, stored string, bind func() error) 
 // place is where to report an error that the text at a span causes at run time.
 func (b *binder) place(at sqlerr.Span) sqlerr.Span { return cmp.Or(b.cause, at) }
 
-func (b *binder) valueAs(e syntax.Expr, t types.Type) (types.Value, error) {
+// constantAs binds an expression that reads no table, and makes it fit t unless that is the zero Type.
+func (b *binder) constantAs(e syntax.Expr, t types.Type) (plan.Expr, error) {
 	bound, err := b.constantClause().expr(e)
-	if err == nil && t.Kind != types.Null {
-		bound, err = b.store(bound, t, "VALUE", e.Span())
+	if err != nil || t.Kind == types.Null {
+		return bound, err
 	}
+	return b.store(bound, t, "VALUE", e.Span())
+}
+
+func (b *binder) valueAs(e syntax.Expr, t types.Type) (types.Value, error) {
+	bound, err := b.constantAs(e, t)
 	if err != nil {
 		return types.Value{}, err
 	}

@@ -48,6 +48,10 @@ func (c catalog) Relation(_ context.Context, ref bind.Reference) (bind.Relation,
 func (c catalog) Names() []string                { return slices.Sorted(maps.Keys(c)) }
 func (catalog) Value(string) (types.Value, bool) { return types.Value{}, false }
 
+func (catalog) Sequence(name string) (bind.Sequence, error) {
+	return nil, sqlerr.New(sqlerr.InvalidIdentifier, "there is no sequence %s", name)
+}
+
 func (catalog) TableFunction(_ context.Context, name string, _ []bind.Argument) (source.Table, error) {
 	return nil, sqlerr.New(sqlerr.InvalidIdentifier, "%s: invalid identifier", name)
 }
@@ -61,7 +65,7 @@ func bindText(ctx context.Context, c catalog, sql string) (*plan.Query, error) {
 		return bind.Query(ctx, env, s)
 	case *syntax.Insert, *syntax.Update, *syntax.Delete, *syntax.Merge:
 		emp, _ := c.Relation(ctx, bind.Reference{Name: "EMP"})
-		return bind.Change(ctx, env, s, bind.Target{Table: emp.Table, Defaults: []string{"", "", "'nobody'"}})
+		return bind.Change(ctx, env, s, bind.Target{Table: emp.Table, Defaults: []bind.Default{2: {Text: "'nobody'"}}})
 	}
 	return nil, err
 }

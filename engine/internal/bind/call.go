@@ -17,12 +17,15 @@ func (c *clause) call(e *syntax.Call) (plan.Expr, error) {
 		at := sqlerr.Span{Start: e.Name[0].At.Start, End: e.Name[len(e.Name)-1].At.End}
 		return nil, sqlerr.Place(function.Unknown(name), at)
 	}
+	if e.WithinGroup != nil && rankFormula(name) != "" {
+		return c.hypotheticalRank(name, e)
+	}
 	if err := checkClauses(e, d); err != nil {
 		return nil, err
 	}
 	switch {
 	case d.Formula != "":
-		return c.formula(d, e)
+		return c.formula(d.Formula, e)
 	case e.Over != nil:
 		return c.analytic(d, e)
 	case d.Class == function.AggregateClass:
@@ -82,14 +85,16 @@ func checkClauses(e *syntax.Call, d *function.Declaration) error {
 	}
 	aggregate, analytic := d.Class == function.AggregateClass, d.Class == function.AnalyticClass
 	switch {
-	case analytic && e.WithinGroup != nil:
-		return unimplemented(e.At, d.Name+" as an aggregate")
 	case analytic && e.Over == nil:
 		return sqlerr.At(e.At, missingWindow, "missing window specification for %s", d.Name).WithHint("Add OVER (...).")
 	case e.Star && d.Name != "COUNT":
 		return sqlerr.At(e.At, missingExpression, "missing expression: only COUNT takes *")
 	case (d.Class == function.SyntaxClass || d.Formula != "") && !d.Accepts(len(e.Args)), d.Name == "COUNT" && !e.Star && len(e.Args) == 0:
 		return sqlerr.At(e.At, wrongArgumentCount, "invalid number of arguments for %s", d.Name).WithHint("Write %s.", d.Signature())
+	}
+	if e.Distinct && d.Name == "COUNT" && len(e.Args) > 1 {
+		return sqlerr.At(e.At, wrongArgumentCount, "COUNT(DISTINCT ...) takes one value").
+			WithHint("To count combinations, write SELECT COUNT(*) FROM (SELECT DISTINCT a, b FROM t).")
 	}
 	for _, option := range []struct {
 		name            string

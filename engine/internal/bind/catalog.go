@@ -18,6 +18,8 @@ type Catalog interface {
 	Names() []string
 	// TableFunction returns the rows of a call such as DBMS_XPLAN.DISPLAY().
 	TableFunction(ctx context.Context, name string, args []Argument) (source.Table, error)
+	// Sequence finds a sequence.
+	Sequence(name string) (Sequence, error)
 	// Value returns a variable of the running block, or a package's constant, such as
 	// DBMS_STATS.AUTO_DEGREE. It is asked only for names that are not columns.
 	Value(name string) (types.Value, bool)

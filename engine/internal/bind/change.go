@@ -8,13 +8,12 @@ import (
 	"github.com/lakebook/lakebook/engine/internal/source"
 	"github.com/lakebook/lakebook/engine/internal/syntax"
 	"github.com/lakebook/lakebook/engine/sqlerr"
-	"github.com/lakebook/lakebook/engine/types"
 )
 
 // Target is the table that a statement changes.
 type Target struct {
 	Table    source.Table
-	Defaults []string // The text of each column's DEFAULT, or "". It may stop short.
+	Defaults []Default // Of each column. It may stop short.
 	Checks   []Check
 }
 
@@ -114,63 +113,34 @@ func (c *change) putWritten(row newRow, places []int, items []syntax.Expr, in *c
 		return err
 	}
 	for n, item := range items {
-		var value plan.Expr
-		var err error
-		if _, ok := item.(*syntax.Default); ok {
-			value, err = c.defaultOf(places[n], item.Span())
-		} else {
-			value, err = in.expr(item)
-		}
-		if err == nil {
-			err = c.put(row, places[n], value, item.Span())
-		}
-		if err != nil {
+		if err := c.putItem(row, places[n], item, in); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+func (c *change) putItem(row newRow, i int, item syntax.Expr, in *clause) error {
+	if _, ok := item.(*syntax.Default); ok {
+		return c.putDefault(row, i, item.Span())
+	}
+	value, err := in.expr(item)
+	if err == nil && c.declared(i).OnNull {
+		value, err = in.repeated(value, 2, item.Span())
+	}
+	if err != nil {
+		return err
+	}
+	return c.putGiven(row, i, value, item.Span())
+}
+
 // putAll gives some columns of row the values of a query's columns.
 func (c *change) putAll(row newRow, places []int, values []plan.Expr, at sqlerr.Span) error {
 	err := checkCount(len(values), len(places), at)
 	for n := 0; n < len(places) && err == nil; n++ {
-		err = c.put(row, places[n], values[n], at)
+		err = c.putGiven(row, places[n], values[n], at)
 	}
 	return err
-}
-
-func (c *change) defaultOf(i int, at sqlerr.Span) (value plan.Expr, err error) {
-	position := c.positions[i]
-	if position >= len(c.target.Defaults) || c.target.Defaults[position] == "" {
-		return null(types.Type{}), nil
-	}
-	stored := c.target.Defaults[position]
-	err = c.inStoredText(at, stored, func() error {
-		written, err := syntax.ParseExpr(stored)
-		if err == nil {
-			value, err = c.constantClause().expr(written)
-		}
-		return err
-	})
-	return value, err
-}
-
-// putDefaults completes a row that is to be inserted.
-func (c *change) putDefaults(row newRow, at sqlerr.Span) error {
-	for i := range row {
-		if row[i] != nil {
-			continue
-		}
-		value, err := c.defaultOf(i, at)
-		if err == nil {
-			err = c.put(row, i, value, at)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return c.spend(len(row), at)
 }
 
 // insertedRow binds one list of VALUES.

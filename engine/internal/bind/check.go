@@ -4,12 +4,14 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/lakebook/lakebook/engine/internal/function"
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/source"
 	"github.com/lakebook/lakebook/engine/internal/syntax"
 	"github.com/lakebook/lakebook/engine/sqlerr"
+	"github.com/lakebook/lakebook/engine/types"
 )
 
 const (
@@ -87,8 +89,7 @@ func (c *change) enforceChecks(r *relation, row []field, deletes plan.Expr, at s
 			if deletes != nil {
 				holds = anyOf([]plan.Expr{deletes, holds})
 			}
-			violation := sqlerr.New(checkViolated, "check constraint %s violated: %s", check.Name, check.Condition)
-			conjuncts = append(conjuncts, c.invoke(at, function.Insist(violation), holds))
+			conjuncts = append(conjuncts, c.insist(check, holds, fields, at))
 			return nil
 		})
 		if err != nil {
@@ -97,4 +98,23 @@ func (c *change) enforceChecks(r *relation, row []field, deletes plan.Expr, at s
 	}
 	r.node = filter(r.node, conjuncts...)
 	return nil
+}
+
+// insist returns the condition that fails where a check does not hold, and shows the row's fields.
+func (b *binder) insist(check Check, holds plan.Expr, fields []field, at sqlerr.Span) plan.Expr {
+	const longest = 100
+	args, names, kinds := []plan.Expr{holds}, make([]string, len(fields)), make([]types.Type, len(fields))
+	for i, f := range fields {
+		args, names[i], kinds[i] = append(args, f.column), f.name, f.column.Typ
+	}
+	return b.invoke(at, function.Insist(kinds, func(row []types.Value) error {
+		values := make([]string, len(row))
+		for i, value := range row {
+			if values[i] = "NULL"; !value.IsNull() {
+				values[i] = value.String()
+			}
+		}
+		return sqlerr.New(checkViolated, "check constraint %s violated: %s is false for (%s) = (%.*s)",
+			check.Name, check.Condition, strings.Join(names, ", "), longest, strings.Join(values, ", "))
+	}), args...)
 }

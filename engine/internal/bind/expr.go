@@ -2,6 +2,7 @@ package bind
 
 import (
 	"slices"
+	"time"
 
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/syntax"
@@ -174,5 +175,27 @@ func (c *clause) binary(e *syntax.Binary) (plan.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
+	for i := 0; i < len(args) && (e.Op == "+" || e.Op == "-"); i++ {
+		if args[i], err = c.isoTextAsDatetime(args[i], operands[i].Span()); err != nil {
+			return nil, err
+		}
+	}
 	return c.apply(e.At, e.Op, args...)
+}
+
+// isoTextAsDatetime converts constant text that starts as 2024-03-05 does, and so is no number. That
+// is how a date given on a command line arrives.
+func (b *binder) isoTextAsDatetime(e plan.Expr, at sqlerr.Span) (plan.Expr, error) {
+	given, ok := e.(*plan.Const)
+	if !ok || !given.Typ.Kind.IsText() {
+		return e, nil
+	}
+	text, kind := given.Value.Text, types.Date
+	if _, err := time.Parse(time.DateOnly, text[:min(len(text), len(time.DateOnly))]); err != nil {
+		return e, nil
+	}
+	if len(text) > len(time.DateTime) {
+		kind = types.Timestamp
+	}
+	return b.convert(e, unsized(types.Of(kind)), at)
 }

@@ -9,8 +9,8 @@ import (
 )
 
 // formula binds a call of an aggregate that is declared in terms of others.
-func (c *clause) formula(d *function.Declaration, call *syntax.Call) (plan.Expr, error) {
-	e, err := syntax.ParseExpr(d.Formula)
+func (c *clause) formula(formula string, call *syntax.Call) (plan.Expr, error) {
+	e, err := syntax.ParseExpr(formula)
 	if err != nil {
 		return nil, err
 	}

@@ -26,6 +26,9 @@ func (c *clause) named(e *syntax.Name) (plan.Expr, error) {
 	if bound, err := c.nameInQuery(e); bound != nil || err != nil {
 		return bound, err
 	}
+	if bound, err := c.sequenceValue(e); bound != nil || err != nil {
+		return bound, err
+	}
 	name := dotted(e.Parts)
 	if value, ok := c.env.Catalog.Value(name); ok {
 		return constant(value), nil

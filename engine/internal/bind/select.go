@@ -134,9 +134,27 @@ func (k *block) listItems() error {
 		if err := k.spend(len(k.items)-before, written.At); err != nil {
 			return err
 		}
+		if err := k.exclude(before, written.Exclude); err != nil {
+			return err
+		}
 	}
 	if len(k.items) > maxColumns {
 		return sqlerr.At(k.items[maxColumns].at, tooManyColumns, "a query can have at most %d columns", maxColumns)
+	}
+	return nil
+}
+
+// exclude removes columns from the items that a * has just added, which start at first.
+func (k *block) exclude(first int, names []syntax.Ident) error {
+	for _, name := range names {
+		kept := slices.DeleteFunc(k.items[first:], func(it item) bool { return it.name == name.Name })
+		switch first + len(kept) {
+		case len(k.items):
+			return k.scope.unknown([]syntax.Ident{name}, name.At, nil)
+		case 0:
+			return sqlerr.At(name.At, missingExpression, "missing expression: every column is excluded")
+		}
+		k.items = k.items[:first+len(kept)]
 	}
 	return nil
 }

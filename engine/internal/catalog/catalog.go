@@ -1,4 +1,4 @@
-// Package catalog gives names to things: tables of every kind, views, credentials and statistics.
+// Package catalog gives names to things: tables of every kind, views, sequences, credentials and statistics.
 //
 // It keeps them as entries in the store, so they are committed, rolled back and shared between
 // processes as rows are. A Catalog serves one statement, and sees that statement's snapshot. What
@@ -8,6 +8,7 @@
 package catalog
 
 import (
+	"maps"
 	"time"
 
 	"github.com/lakebook/lakebook/engine/internal/lake"
@@ -36,6 +37,8 @@ type Table struct {
 	View     *View            `json:",omitempty"`
 	Degree   int              `json:",omitempty"` // 0 for automatic.
 	Compress string           `json:",omitempty"` // As it was declared. Every table is encoded alike.
+
+	Comments map[string]string `json:",omitempty"` // By column, with the table's own under "".
 }
 
 // View is a stored query.
@@ -84,9 +87,9 @@ func (c *Catalog) Tables() (tables []*Table, err error) {
 	return tables, nil
 }
 
-// CheckFree fails if a table or a view has the name.
+// CheckFree fails if a table, a view or a sequence has the name.
 func (c *Catalog) CheckFree(name string) error {
-	if name == "DUAL" || c.Tx.Entry(tablePrefix+name) != nil {
+	if name == "DUAL" || c.Tx.Entry(tablePrefix+name) != nil || c.Tx.Entry(sequencePrefix+name) != nil {
 		return sqlerr.New(sqlerr.NameInUse, "name %s is already used by an existing object", name).
 			WithHint("Drop that first, or choose another name.")
 	}
@@ -96,9 +99,26 @@ func (c *Catalog) CheckFree(name string) error {
 // Put adds a table or a view, or replaces its definition.
 func (c *Catalog) Put(t *Table) error { return c.Tx.Put(tablePrefix+t.Name, t) }
 
-// Drop removes a table or a view, with its rows, indexes and statistics.
+// EditComments changes the comments of a table or a view. One that edit leaves empty is removed.
+func (c *Catalog) EditComments(name string, edit func(map[string]string)) error {
+	t, err := c.Table(name)
+	if err != nil {
+		return err
+	}
+	edited := *t
+	edited.Comments = map[string]string{}
+	maps.Copy(edited.Comments, t.Comments)
+	edit(edited.Comments)
+	maps.DeleteFunc(edited.Comments, func(_, text string) bool { return text == "" })
+	return c.Put(&edited)
+}
+
+// Drop removes a table or a view, with its rows, indexes, identity and statistics.
 func (c *Catalog) Drop(t *Table) {
-	if t.RowsID != "" {
+	if rows := c.Rows(t); rows != nil {
+		for _, column := range rows.Schema.Columns {
+			c.DropSequence(column.Sequence)
+		}
 		c.Tx.DropTable(t.RowsID)
 	}
 	c.Tx.Remove(tablePrefix + t.Name)
@@ -146,6 +166,18 @@ func (c *Catalog) Columns(t *Table) (columns []source.Column) {
 	case t.Files != nil:
 		for _, column := range t.Files.Columns {
 			columns = append(columns, source.Column{Name: column.Name, Type: column.Type})
+		}
+	}
+	return columns
+}
+
+// LoadedColumns returns the columns that files loaded into a table must supply: all but an identity
+// that is always generated.
+func (c *Catalog) LoadedColumns(t *Table) (columns []source.Column) {
+	for position, column := range c.Columns(t) {
+		if stored := c.Rows(t).Schema.Columns[position]; !stored.Always {
+			column.NotNull = column.NotNull && !stored.OnNull
+			columns = append(columns, column)
 		}
 	}
 	return columns

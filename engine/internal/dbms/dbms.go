@@ -84,8 +84,14 @@ func Lookup(name string) (*Routine, error) {
 			return &r, nil
 		}
 	}
-	return nil, sqlerr.New(undeclared, "Lakebook has no subprogram %s", name).
-		WithHint("%%help lists the DBMS_* subprograms.").Suggest(name, names)
+	err := sqlerr.New(undeclared, "Lakebook has no subprogram %s", name)
+	switch {
+	case strings.HasPrefix(name, "READ_"):
+		return nil, err.WithHint("To query files, make a table over them with %%create_external.")
+	case name == "GENERATE_SERIES" || name == "RANGE":
+		return nil, err.WithHint("For the numbers up to n, write SELECT LEVEL FROM dual CONNECT BY LEVEL <= n.")
+	}
+	return nil, err.WithHint("%%help lists the DBMS_* subprograms.").Suggest(name, names)
 }
 
 // Signature returns how a call is written, with what is optional in brackets.

@@ -57,7 +57,7 @@ func copyData(c *Call) error {
 	if err != nil {
 		return err
 	}
-	for _, column := range c.Catalog.Columns(t) {
+	for _, column := range c.Catalog.LoadedColumns(t) {
 		draft.Columns = append(draft.Columns, format.Column{Name: column.Name, Type: column.Type, Required: column.NotNull})
 	}
 	return c.operate("COPY", t.Name, func(op *operation) error {

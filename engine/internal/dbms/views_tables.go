@@ -92,6 +92,31 @@ func tableViews() []View {
 			return rows, nil
 		},
 	}, {
+		Name: "TAB_COMMENTS", columns: "TABLE_NAME, TABLE_TYPE, COMMENTS",
+		each: func(s subject) ([]Row, error) {
+			return []Row{row(s.Name, either(s.View == nil, "TABLE", "VIEW"), s.Comments[""])}, nil
+		},
+	}, {
+		Name: "COL_COMMENTS", columns: "TABLE_NAME, COLUMN_NAME, COMMENTS",
+		each: func(s subject) (rows []Row, err error) {
+			for _, c := range s.columns {
+				rows = append(rows, row(s.Name, c.Name, s.Comments[c.Name]))
+			}
+			return rows, nil
+		},
+	}, {
+		Name: "SEQUENCES", columns: "SEQUENCE_NAME, MIN_VALUE NUMBER, MAX_VALUE NUMBER, INCREMENT_BY NUMBER, CYCLE_FLAG, CACHE_SIZE NUMBER, LAST_NUMBER NUMBER",
+		rows: func(_ context.Context, env *Env) (rows []Row, err error) {
+			for _, name := range env.Catalog.SequenceNames() {
+				s, err := env.Catalog.Sequence(name)
+				if err != nil {
+					return nil, err
+				}
+				rows = append(rows, row(name, s.Min, s.Max, s.Increment, either(s.Cycle, "Y", "N"), either(s.Cache > 1, s.Cache, 0), when(!s.Exhausted, s.Next)))
+			}
+			return rows, nil
+		},
+	}, {
 		Name: "SEGMENTS", columns: "SEGMENT_NAME, SEGMENT_TYPE, BYTES NUMBER",
 		each: func(s subject) ([]Row, error) {
 			if s.rows == nil {
@@ -157,10 +182,10 @@ func keyViews() []View {
 			return rows, nil
 		},
 	}, {
-		Name: "CONSTRAINTS", columns: "CONSTRAINT_NAME, CONSTRAINT_TYPE, TABLE_NAME, SEARCH_CONDITION, STATUS, INDEX_NAME",
+		Name: "CONSTRAINTS", columns: "CONSTRAINT_NAME, CONSTRAINT_TYPE, TABLE_NAME, SEARCH_CONDITION, STATUS, INDEX_NAME, R_CONSTRAINT_NAME",
 		each: func(s subject) (rows []Row, err error) {
 			for _, c := range s.constraints() {
-				rows = append(rows, row(c.name, c.kind, s.Name, c.condition, "ENABLED", c.index))
+				rows = append(rows, row(c.name, c.kind, s.Name, c.condition, "ENABLED", c.index, c.parentKey))
 			}
 			return rows, nil
 		},
@@ -186,9 +211,9 @@ func (s subject) distinctKeys(index store.Index) any {
 }
 
 type constraint struct {
-	name, kind, index string
-	columns           []string
-	condition         string
+	name, kind, index    string
+	columns              []string
+	condition, parentKey string
 }
 
 func (s subject) constraints() (all []constraint) {
@@ -197,11 +222,14 @@ func (s subject) constraints() (all []constraint) {
 	}
 	for _, index := range s.indexes() {
 		if index.Constraint != "" {
-			all = append(all, constraint{index.Constraint, either(index.Primary, "P", "U"), index.Name, s.rows.Schema.ColumnNames(index), ""})
+			all = append(all, constraint{name: index.Constraint, kind: either(index.Primary, "P", "U"), index: index.Name, columns: s.rows.Schema.ColumnNames(index)})
 		}
 	}
 	for _, check := range s.rows.Schema.Checks {
-		all = append(all, constraint{check.Name, "C", "", s.rows.Schema.ColumnNames(store.Index{Columns: check.IDs()}), check.Condition})
+		all = append(all, constraint{name: check.Name, kind: "C", columns: s.rows.Schema.ColumnNames(store.Index{Columns: check.IDs()}), condition: check.Condition})
+	}
+	for _, key := range s.rows.Schema.ForeignKeys {
+		all = append(all, constraint{name: key.Name, kind: "R", columns: s.rows.Schema.ColumnNames(store.Index{Columns: key.Columns}), parentKey: key.Key})
 	}
 	for _, c := range s.rows.Schema.Columns {
 		if c.NotNull {

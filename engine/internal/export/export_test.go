@@ -105,7 +105,7 @@ func TestText(t *testing.T) {
 
 func TestFormulas(t *testing.T) {
 	for text, want := range map[string]bool{"=A1": true, "@A1": true, "\t+A1": true, "-2+3": true, "-2.5": false, "+15550100": false, "-": false, "a=b": false} {
-		if isFormula([]byte(text)) != want {
+		if IsFormula([]byte(text)) != want {
 			t.Errorf("%q: want %v", text, want)
 		}
 	}

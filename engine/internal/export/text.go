@@ -192,7 +192,7 @@ func (e *textEncoder) appendCSV(dst []byte, kind types.Kind, v *vector.Vector, r
 
 func (e *textEncoder) appendCSVText(dst, text []byte) []byte {
 	switch {
-	case !e.verbatim && isFormula(text):
+	case !e.verbatim && IsFormula(text):
 		e.formulas.Add(1)
 		return e.appendQuoted(dst, text, true)
 	case e.spreadsheet || e.hasSpecial(text):
@@ -201,8 +201,8 @@ func (e *textEncoder) appendCSVText(dst, text []byte) []byte {
 	return append(dst, text...)
 }
 
-// isFormula reports whether a spreadsheet might evaluate the text. A number with a sign is none.
-func isFormula(text []byte) bool {
+// IsFormula reports whether a spreadsheet might evaluate the text. A number with a sign is none.
+func IsFormula(text []byte) bool {
 	for len(text) > 0 && text[0] <= ' ' {
 		text = text[1:]
 	}

@@ -64,7 +64,7 @@ func analyticFunctions() []Declaration {
 	ranked, picked := []form{takes(number).gives(number, nil)}, []form{takes(anything, number).gives(anything, nil)}
 	return classified(AnalyticClass, []Declaration{
 		{Name: "ROW_NUMBER", forms: ranked, Summary: "The row's place in its partition, from 1.", Example: "ROW_NUMBER() OVER (ORDER BY n)"},
-		{Name: "RANK", forms: ranked, Summary: "The row's place, shared by ties, with gaps after them.", Example: "RANK() OVER (ORDER BY s)"},
+		{Name: "RANK", forms: ranked, Summary: "The row's place, shared by ties, with gaps after them. As an aggregate, `RANK(value, ...) WITHIN GROUP (ORDER BY key, ...)` is the place that such a row would have; so too the three below.", Example: "RANK() OVER (ORDER BY s)"},
 		{Name: "DENSE_RANK", forms: ranked, Summary: "The row's place, shared by ties, with no gaps.", Example: "DENSE_RANK() OVER (ORDER BY s)"},
 		{Name: "PERCENT_RANK", forms: ranked, Summary: "(RANK - 1) / (rows - 1).", Example: "ROUND(PERCENT_RANK() OVER (ORDER BY n), 2)"},
 		{Name: "CUME_DIST", forms: ranked, Summary: "The fraction of rows up to this one and its ties.", Example: "CUME_DIST() OVER (ORDER BY s)"},

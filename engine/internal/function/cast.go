@@ -51,20 +51,6 @@ func InUTC(t types.Type) *Scalar {
 	return Env{}.conversion("SYS_EXTRACT_UTC", t, finest(timestamp), pure(inUTC))
 }
 
-// Insist returns a condition that is true unless its argument is false, when it fails with violation.
-func Insist(violation *sqlerr.Error) *Scalar {
-	insist := Env{}.conversion("CHECK", types.Of(boolean), types.Of(boolean), pure(func(args columns, rows int, out *vector.Vector) error {
-		for i := range out.MakeInts(rows, 0) {
-			if out.Ints[i] = 1; !isNull(args[0], i) && args[0].Decimal(i).Sign() == 0 {
-				return new(*violation)
-			}
-		}
-		return nil
-	}))
-	insist.Strict, insist.Volatile = false, true // So that it is never moved to where it would see other rows.
-	return insist
-}
-
 func (e Env) conversion(name string, from, to types.Type, make maker) *Scalar {
 	r := &request{Env: e, Call: Call{Name: name, Args: []types.Type{from}}, scalar: Scalar{Name: name, Strict: true}}
 	r.settle(r.Args, to, make)

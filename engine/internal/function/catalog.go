@@ -73,6 +73,7 @@ var loadCatalog = sync.OnceValue(func() catalog {
 		{"", operators()},
 		{"Text", textFunctions()},
 		{"Regular expressions", regexpFunctions()},
+		{"Similar texts", similarityFunctions()},
 		{"Numbers", numberFunctions()},
 		{"Dates and times", datetimeFunctions()},
 		{"Conversion", conversionFunctions()},

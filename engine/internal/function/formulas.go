@@ -26,7 +26,7 @@ func formulaAggregates() []Declaration {
 		{Name: "APPROX_MEDIAN", Params: "value", Formula: "MEDIAN(:1)", Summary: "MEDIAN, which is exact.", Example: "APPROX_MEDIAN(n)"},
 		{Name: "APPROX_PERCENTILE", Params: "fraction", Syntax: "APPROX_PERCENTILE(fraction) WITHIN GROUP (ORDER BY value)",
 			Formula: "PERCENTILE_DISC(:1)", Summary: "PERCENTILE_DISC, which is exact.", Example: "APPROX_PERCENTILE(0.5) WITHIN GROUP (ORDER BY n)"},
-		{Name: "BOOLEAN_AND_AGG", Params: "condition", Formula: "MIN(TO_BOOLEAN(:1))", Summary: "Whether all are true.", Example: "BOOLEAN_AND_AGG(n > 1)"},
+		{Name: "BOOLEAN_AND_AGG", Aliases: "EVERY", Params: "condition", Formula: "MIN(TO_BOOLEAN(:1))", Summary: "Whether all are true.", Example: "BOOLEAN_AND_AGG(n > 1)"},
 		{Name: "BOOLEAN_OR_AGG", Params: "condition", Formula: "MAX(TO_BOOLEAN(:1))", Summary: "Whether any is true.", Example: "BOOLEAN_OR_AGG(n > 1)"},
 		{Name: "JSON_ARRAYAGG", Params: "value", Syntax: "JSON_ARRAYAGG(value [ORDER BY ...] [NULL ON NULL])",
 			Formula: collected("[", "JSON_ARRAY(:1)", "]"), Summary: "A JSON array of the values.", Example: "JSON_ARRAYAGG(n ORDER BY n DESC)"},

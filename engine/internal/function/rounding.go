@@ -81,13 +81,17 @@ func (mode rounding) exact(v *vector.Vector, scale int, out *vector.Vector) erro
 	return eachRow(columns{v}, v.Len(), out, vector.Ints, func(i int) error { return appendNumber(out, mode.decimal(v.Decimal(i), scale)) })
 }
 
-// scaledFloat gives the digits that are left when a float is rounded to some decimals. It follows
-// Oracle's formula, which scales the float and then rounds it to a whole number.
+// scaledFloat gives the digits that are left when a float is rounded to some decimals. ROUND follows
+// Oracle's formula, which scales the float and then rounds it to a whole number. TRUNC cuts the digits
+// that the float is shown with, so it leaves 4.35d as it is, although 100 times that is below 435.
 func (mode rounding) scaledFloat(f, factor float64) (coefficient int64, ok bool) {
-	if f *= factor; mode == halfAway {
-		f = float64(f) + math.Copysign(justUnderHalf, f)
+	scaled := f * factor
+	if mode == halfAway {
+		scaled = float64(scaled) + math.Copysign(justUnderHalf, f)
+	} else if scaled = math.RoundToEven(scaled); math.Abs(scaled/factor) > math.Abs(f) {
+		scaled -= math.Copysign(1, f)
 	}
-	return int64(f), math.Abs(f) < 1e15
+	return int64(scaled), math.Abs(scaled) < 1e15
 }
 
 func (mode rounding) scalesFloats(scale int) bool {

@@ -90,8 +90,11 @@ func (f *boundFile) statistics(split, column int) format.Statistics {
 	switch kernel, err := conversion(from, to); {
 	case kernel == nil && err == nil:
 		stats.Min, stats.Max = asKind(stats.Min, to.Kind), asKind(stats.Max, to.Kind)
-	case err == nil && !f.demands(column).unaltered && (from.IsNumeric() && to.Kind.IsNumeric() || from == types.Timestamp && to.Kind == types.Date):
+	case err == nil && f.demands(column).unaltered == "" && from.IsNumeric() && to.Kind.IsNumeric():
 		stats.Bounds = convertBounds(stats.Bounds, kernel, from, to.Kind)
+	case err == nil && !f.table.def.Inferred && from == types.Timestamp && to.Kind == types.Date:
+		stats.Bounds = convertBounds(stats.Bounds, kernel, from, to.Kind)
+		stats.NoNulls = false // A value with a fraction may be read as NULL.
 	default:
 		stats.Bounds = source.Bounds{AllNull: stats.AllNull}
 	}

@@ -3,6 +3,7 @@ package lake
 import (
 	"context"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -23,7 +24,7 @@ func (l *Lake) Define(ctx context.Context, def Definition, credential objstore.C
 		return nil, err
 	}
 	d := definer{lake: l, def: &def, credential: credential}
-	for _, step := range []func(context.Context) error{d.findFirstFile, d.settleType, d.settlePaths, d.settleColumns, d.settlePartitions, d.noteIceberg} {
+	for _, step := range []func(context.Context) error{d.findFirstFile, d.settleType, d.settlePaths, d.settleColumns, d.settlePartitions, d.noteIceberg, d.noteFolders} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}
@@ -103,6 +104,15 @@ func (d *definer) uris() string {
 		list = append(list, partition.URIs)
 	}
 	return strings.Join(list, ", ")
+}
+
+// noteFolders tells of key=value folders below the root that give the table no columns.
+func (d *definer) noteFolders(context.Context) error {
+	folder := path.Base(path.Dir(d.first.Key))
+	if strings.Contains(folder, "=") && !strings.Contains(d.uris(), folder) && len(d.def.Paths.Columns)+len(d.def.Partitions)+len(d.def.warnings) == 0 && !d.def.IsIceberg() {
+		d.def.warnings = append(d.def.warnings, "The files lie in folders such as "+folder+`. To have those as columns, add --partition hive ("implicit_partition_type":"hive").`)
+	}
+	return nil
 }
 
 // findFirstFile also checks that every location has a file.

@@ -13,7 +13,7 @@ import (
 // demands are what a column asks of a file's values, beyond being of its kind. Text formats see
 // to these themselves.
 type demands struct {
-	unaltered bool          // The type came from other files, so nobody has asked for rounding.
+	unaltered string        // If no value may be rounded, the way out for one that would be.
 	loadedTo  format.Column // The internal column that they must fit, if any.
 }
 
@@ -22,7 +22,12 @@ func (f *boundFile) demands(column int) (d demands) {
 	if t.Loading && !t.kind.Text {
 		d.loadedTo = t.def.Columns[column]
 	}
-	d.unaltered = t.def.Inferred && mayRound(f.kinds(column))
+	switch from, to := f.kinds(column); {
+	case t.def.Inferred && mayRound(from, to):
+		d.unaltered = `the type was inferred from another file, so create the table with "schema":"all"`
+	case from == types.Timestamp && to.Kind == types.Date:
+		d.unaltered = "a DATE has no fraction of a second, so declare the column as a TIMESTAMP"
+	}
 	return d
 }
 
@@ -33,8 +38,8 @@ func mayRound(from types.Kind, to types.Type) bool {
 
 // enforce follows a conversion, which may be nil, with the checks.
 func (d demands) enforce(convert function.Kernel, from, to types.Kind) function.Kernel {
-	if d.unaltered {
-		convert = reversible(convert, from, to)
+	if d.unaltered != "" {
+		convert = reversible(convert, from, to, d.unaltered)
 	}
 	if d.loadedTo.Name == "" {
 		return convert
@@ -49,7 +54,7 @@ func (d demands) enforce(convert function.Kernel, from, to types.Kind) function.
 }
 
 // reversible refuses a value that is another one after being converted there and back.
-func reversible(convert function.Kernel, from, to types.Kind) function.Kernel {
+func reversible(convert function.Kernel, from, to types.Kind, wayOut string) function.Kernel {
 	undo, _ := conversion(to, types.Of(from)) // There is a way back wherever mayRound holds.
 	var undone vector.Vector
 	return func(args []*vector.Vector, rows int, out *vector.Vector) error {
@@ -59,7 +64,7 @@ func reversible(convert function.Kernel, from, to types.Kind) function.Kernel {
 		}
 		for i := 0; i < rows && err == nil; i++ {
 			if v := args[0]; !v.IsNull(i) && vector.Compare(v, i, back, i) != 0 {
-				err = sqlerr.New(sqlerr.ExternalReadFailed, `%s would be rounded; the type was inferred from another file, so create the table with "schema":"all"`, v.Value(i, from))
+				err = sqlerr.New(sqlerr.ExternalReadFailed, "%s would be rounded; %s", v.Value(i, from), wayOut)
 			}
 		}
 		return err

@@ -12,6 +12,7 @@ import (
 // rolled back; after any other failure it is still open.
 func (tx *Tx) Commit(ctx context.Context) error {
 	if !tx.HasChanges() {
+		tx.savepoints = nil
 		return nil
 	}
 	defer tx.discardUnused()
@@ -42,7 +43,7 @@ func (tx *Tx) Rollback() {
 func (tx *Tx) clear() {
 	clear(tx.entries)
 	clear(tx.tables)
-	tx.erases = false
+	tx.erases, tx.savepoints = false, nil
 }
 
 func (tx *Tx) commitOver(ctx context.Context, newest *state) error {
@@ -81,6 +82,14 @@ func (tx *Tx) nextState(ctx context.Context) (*state, error) {
 	if err := tx.rebase(ctx); err != nil {
 		return nil, err
 	}
+	for _, change := range tx.tables {
+		if change.work != nil && change.conflict != nil {
+			return nil, change.conflict
+		}
+	}
+	if err := tx.recheckReferences(ctx); err != nil {
+		return nil, err
+	}
 	next := tx.base.clone()
 	for key, change := range tx.entries {
 		if !sameEntry(change.before, tx.base.entries[key]) {
@@ -93,9 +102,6 @@ func (tx *Tx) nextState(ctx context.Context) (*state, error) {
 	for id, change := range tx.tables {
 		if delete(next.tables, id); change.work == nil {
 			continue
-		}
-		if change.conflict != nil {
-			return nil, change.conflict
 		}
 		t, err := tx.tidy(ctx, change.numbered())
 		if err != nil {
@@ -158,12 +164,18 @@ func (tx *Tx) discardUnused() {
 	s := tx.store
 	tx.writer.release()
 	inUse := map[*file]bool{}
-	for _, change := range tx.tables {
-		if change.work != nil {
-			for _, p := range change.work.uncommitted() {
-				tx.groups[p.rowGroup], inUse[p.home] = true, true
+	keep := func(tables map[string]tableChange) {
+		for _, change := range tables {
+			if change.work != nil {
+				for _, p := range change.work.uncommitted() {
+					tx.groups[p.rowGroup], inUse[p.home] = true, true
+				}
 			}
 		}
+	}
+	keep(tx.tables)
+	for _, saved := range tx.savepoints {
+		keep(saved.tables)
 	}
 	for g, used := range tx.groups {
 		if tx.groups[g] = false; !used {
@@ -183,7 +195,7 @@ func (tx *Tx) discardUnused() {
 		tx.loading = nil
 	}
 	if tx.pinned && !tx.HasChanges() {
-		tx.pinned, tx.base = false, nil
+		tx.pinned, tx.base, tx.first = false, nil, nil
 		s.unpin()
 	}
 }

@@ -43,6 +43,9 @@ func conflict(format string, args ...any) error {
 		WithHint("This transaction cannot be committed. ROLLBACK, and make its changes again.")
 }
 
+// IsConflict reports whether an error says that another session's commit came first.
+func IsConflict(err error) bool { return sqlerr.Is(err, cannotSerialize) }
+
 // inDoubt is for a commit that failed, and whose record could not be taken back.
 func inDoubt(err error) error {
 	return sqlerr.New(commitInDoubt, "the disk failed during a commit, which may or may not have been kept: %w", err).

@@ -2,9 +2,7 @@ package store
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/lakebook/lakebook/engine/internal/source"
 	"github.com/lakebook/lakebook/engine/internal/vector"
@@ -111,15 +109,6 @@ func (x *index) ascends(p part) (bool, error) {
 }
 
 func (x *index) violation(keys *vector.Batch, row int) error {
-	const longest = 100
-	schema := x.table.Schema
-	values := make([]string, len(keys.Columns))
-	for i, v := range keys.Columns {
-		values[i] = "NULL"
-		if value := v.Value(row, schema.Columns[x.positions[i]].Type.Kind); !value.IsNull() {
-			values[i] = value.String()
-		}
-	}
-	duplicate := fmt.Errorf("(%s) = (%.*s) in table %s", strings.Join(schema.ColumnNames(x.definition), ", "), longest, strings.Join(values, ", "), schema.Name)
+	duplicate := x.table.Schema.describeKey(x.positions, keys, row)
 	return sqlerr.New(sqlerr.UniqueViolated, "unique constraint (%s) violated: two rows would have %w", x.definition.Name, duplicate)
 }

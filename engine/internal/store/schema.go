@@ -9,21 +9,25 @@ import (
 
 // Schema defines an internal table. One that is in a Table is never changed: edit a Clone.
 type Schema struct {
-	Name       string
-	Columns    []Column
-	Indexes    []Index `json:",omitempty"`
-	Checks     []Check `json:",omitempty"`
-	NextColumn int     // The ID that the next column added will get.
+	Name        string
+	Columns     []Column
+	Indexes     []Index      `json:",omitempty"`
+	Checks      []Check      `json:",omitempty"`
+	ForeignKeys []ForeignKey `json:",omitempty"`
+	NextColumn  int          // The ID that the next column added will get.
 }
 
 // Column is a column of an internal table.
 type Column struct {
-	ID      int // Segments know the column by this, so that it can be renamed or dropped freely.
-	Name    string
-	Type    types.Type
-	NotNull bool        `json:",omitempty"`
-	Default string      `json:",omitempty"` // An expression's text.
-	Fill    types.Value `json:",omitzero"`  // Its value in the segments that are older than it.
+	ID       int // Segments know the column by this, so that it can be renamed or dropped freely.
+	Name     string
+	Type     types.Type
+	NotNull  bool        `json:",omitempty"`
+	Default  string      `json:",omitempty"` // An expression's text.
+	OnNull   bool        `json:",omitempty"` // The default also takes the place of an inserted NULL.
+	Sequence string      `json:",omitempty"` // The one that an identity column's default draws from.
+	Always   bool        `json:",omitempty"` // It takes no value but its default.
+	Fill     types.Value `json:",omitzero"`  // Its value in the segments that are older than it.
 }
 
 // Index finds rows by key, and may enforce a constraint.
@@ -46,7 +50,7 @@ func (c Check) IDs() []int { return slices.Sorted(maps.Values(c.Columns)) }
 
 // Clone returns a copy to edit.
 func (s *Schema) Clone() *Schema {
-	return &Schema{s.Name, slices.Clone(s.Columns), slices.Clone(s.Indexes), slices.Clone(s.Checks), s.NextColumn}
+	return &Schema{s.Name, slices.Clone(s.Columns), slices.Clone(s.Indexes), slices.Clone(s.Checks), slices.Clone(s.ForeignKeys), s.NextColumn}
 }
 
 // AddColumn gives a column its ID, and adds it.

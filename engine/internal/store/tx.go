@@ -44,16 +44,19 @@ func sameEntry(a, b *Entry) bool {
 }
 
 // Tx is a session's transaction. When one ends, the next begins. It belongs to one goroutine, and
-// all but Statement, Commit, Rollback and HasChanges may be called only within a Statement.
+// all but Statement, Commit, HasChanges and those for rollbacks may be called only within a Statement.
 type Tx struct {
 	Workers int // How many may encode columns at once.
 
 	store   *Store
 	base    *state // The statement's snapshot.
+	first   *state // That of the statement which made the first change.
 	entries map[string]entryChange
 	tables  map[string]tableChange
 	erases  bool // A secret has been replaced or removed.
 	pinned  bool
+
+	savepoints []savepoint // The latest last.
 
 	groups  map[*rowGroup]bool // The segments that it has made,
 	files   []*file            // the .seg files,
@@ -89,6 +92,9 @@ func (tx *Tx) Statement(ctx context.Context, run func() error) (err error) {
 	defer tx.discardUnused()
 	if tx.base, err = tx.store.snapshot(); err != nil {
 		return err
+	}
+	if !tx.HasChanges() {
+		tx.first = tx.base
 	}
 	if err := tx.rebase(ctx); err != nil {
 		return err

@@ -156,11 +156,12 @@ func (w *Writer) Finish() error {
 	if change.work, err = tx.mergeTail(w.ctx, t, t.partsFrom(provisionalRows)); err != nil {
 		return err
 	}
+	lostKeys := len(w.deleted) > 0
 	committed := slices.DeleteFunc(w.deleted, func(number int64) bool { return number >= provisionalRows })
 	if len(change.deleted) > 0 {
 		committed = append(change.deleted, committed...)
 	}
 	change.deleted = committed
 	tx.tables[t.id] = change
-	return nil
+	return tx.checkReferences(w.ctx, t.id, w.added, lostKeys)
 }

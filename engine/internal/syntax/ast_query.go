@@ -80,13 +80,14 @@ type Hint struct {
 	Args []string
 }
 
-// SelectItem is an expression or, when Expr is nil, * or Table.*.
+// SelectItem is an expression or, when Expr is nil, * or Table.* less the columns of Exclude.
 type SelectItem struct {
 	Place
-	Expr  Expr
-	Table Ident
-	Alias Ident
-	Label string // The name that Oracle gives an expression with no alias.
+	Expr    Expr
+	Table   Ident
+	Exclude []Ident
+	Alias   Ident
+	Label   string // The name that Oracle gives an expression with no alias.
 }
 
 // ConnectBy is a hierarchical query's clauses. StartWith may be nil.

@@ -29,12 +29,24 @@ type ColumnDef struct {
 	Nullable    bool // NULL is written.
 	Default     Expr
 	DefaultText string // Default as written, for ParseExpr to read again.
+	OnNull      bool   // The default also takes the place of an inserted NULL.
+	Identity    *Identity
 }
 
 // Constraints are a table's, with those that are written on its columns.
 type Constraints struct {
-	Keys   []Key
-	Checks []Check
+	Keys        []Key
+	Checks      []Check
+	ForeignKeys []ForeignKey
+}
+
+// ForeignKey is a REFERENCES constraint, which may have no name. With no ParentColumns it refers
+// to the primary key.
+type ForeignKey struct {
+	Place
+	Name                   Ident
+	Parent                 ObjectName
+	Columns, ParentColumns []Ident
 }
 
 // Check is a CHECK constraint, which may have no name.
@@ -73,12 +85,21 @@ type CreateIndex struct {
 	Columns             []Ident
 }
 
-// Drop removes an object whose Kind is TABLE, VIEW or INDEX.
+// Drop removes an object whose Kind is TABLE, VIEW, INDEX or SEQUENCE.
 type Drop struct {
 	Place
 	Kind     string
 	Name     ObjectName
 	IfExists bool
+	Cascade  bool // CASCADE CONSTRAINTS
+}
+
+// Comment is COMMENT ON a table or, if Column is given, on that.
+type Comment struct {
+	Place
+	Table  ObjectName
+	Column Ident
+	Text   string
 }
 
 // AlterTable changes a table. RENAME a TO b is one too.
@@ -203,8 +224,17 @@ type Truncate struct {
 // Commit ends the transaction and keeps its changes.
 type Commit struct{ Place }
 
-// Rollback ends the transaction and undoes its changes.
-type Rollback struct{ Place }
+// Rollback ends the transaction and undoes its changes or, given a savepoint, undoes those since.
+type Rollback struct {
+	Place
+	To Ident
+}
+
+// Savepoint names a point of the transaction.
+type Savepoint struct {
+	Place
+	Name Ident
+}
 
 // Explain is EXPLAIN PLAN [SET STATEMENT_ID = 'ID'] FOR Statement.
 type Explain struct {
@@ -257,6 +287,8 @@ func (*Merge) statement()        {}
 func (*Truncate) statement()     {}
 func (*Commit) statement()       {}
 func (*Rollback) statement()     {}
+func (*Savepoint) statement()    {}
+func (*Comment) statement()      {}
 func (*Explain) statement()      {}
 func (*Describe) statement()     {}
 func (*Block) statement()        {}

@@ -39,6 +39,7 @@ func (p *parser) modifyColumns() TableChange {
 	wrapped := p.accept("(")
 	for more := true; more; more = p.accept(",") {
 		column := ColumnDef{Name: p.anyIdent()}
+		p.refuse("changing a column's identity", "GENERATED")
 		if !p.sees("DEFAULT") && !p.sees("NOT") && !p.sees("NULL") && !p.seesConstraint() {
 			column.Type = p.dataType()
 		}
@@ -55,12 +56,15 @@ func (p *parser) columnOptions(table *AddToTable, column ColumnDef) {
 	for {
 		switch {
 		case p.accept("DEFAULT"):
-			p.refuse("DEFAULT ON NULL", "ON", "NULL")
+			column.OnNull = p.accept("ON", "NULL")
+			column.NotNull = column.NotNull || column.OnNull
 			start := p.start()
 			column.Default = p.value()
 			column.DefaultText = p.textFrom(start)
-		case p.sees("GENERATED") || p.sees("AS"):
-			p.unsupported("identity and virtual columns", "")
+		case p.accept("GENERATED"):
+			p.identity(&column)
+		case p.sees("AS"):
+			p.unsupported("virtual columns", "Put the expression in a view.")
 		case p.seesConstraint() || p.sees("NOT") || p.sees("NULL") || p.sees("REFERENCES"):
 			p.constraint(table, &column)
 		default:
@@ -76,8 +80,13 @@ func (p *parser) constraint(table *AddToTable, column *ColumnDef) {
 	if p.accept("CONSTRAINT") {
 		key.Name = p.ident()
 	}
-	p.refuse("foreign keys", "FOREIGN")
-	p.refuse("foreign keys", "REFERENCES")
+	if p.sees("FOREIGN") || column != nil && p.sees("REFERENCES") {
+		foreign := p.foreignKey(column)
+		foreign.Place, foreign.Name = p.from(start), key.Name
+		table.ForeignKeys = append(table.ForeignKeys, foreign)
+		p.constraintState()
+		return
+	}
 	if p.accept("CHECK") {
 		p.expect("(")
 		conditionStart := p.start()
@@ -105,6 +114,20 @@ func (p *parser) constraint(table *AddToTable, column *ColumnDef) {
 	key.Place = p.from(start)
 	table.Keys = append(table.Keys, key)
 	p.constraintState()
+}
+
+func (p *parser) foreignKey(column *ColumnDef) (key ForeignKey) {
+	if p.accept("FOREIGN", "KEY") || column == nil {
+		key.Columns = listInParens(p, p.ident)
+	} else {
+		key.Columns = []Ident{column.Name}
+	}
+	p.expect("REFERENCES")
+	key.Parent, key.ParentColumns = p.objectName(), p.optionalColumns()
+	if p.sees("ON", "DELETE") {
+		p.unsupported("ON DELETE", "Leave it out, and delete a row's children before the row.")
+	}
+	return key
 }
 
 func (p *parser) constraintState() {

@@ -14,9 +14,11 @@ func (p *parser) create() Statement {
 		return p.createView(start, replace)
 	case !replace && (p.sees("INDEX") || p.sees("UNIQUE", "INDEX") || p.sees("BITMAP", "INDEX")):
 		return p.createIndex(start)
+	case !replace && p.accept("SEQUENCE"):
+		return p.createSequence(start)
 	}
 	p.refuseObject("CREATE")
-	p.unexpected(invalidCreate, "invalid CREATE command", "TABLE", "VIEW", "INDEX")
+	p.unexpected(invalidCreate, "invalid CREATE command", "TABLE", "VIEW", "INDEX", "SEQUENCE")
 	return nil
 }
 
@@ -164,16 +166,35 @@ func (p *parser) createIndex(start int) Statement {
 }
 
 func (p *parser) drop() Statement {
-	start, d := p.next().Start, &Drop{Kind: p.acceptOne("TABLE", "VIEW", "INDEX")}
+	start, d := p.next().Start, &Drop{Kind: p.acceptOne("TABLE", "VIEW", "INDEX", "SEQUENCE")}
 	if d.Kind == "" {
 		p.refuseObject("DROP")
-		p.unexpected(invalidDrop, "invalid DROP option", "TABLE", "VIEW", "INDEX")
+		p.unexpected(invalidDrop, "invalid DROP option", "TABLE", "VIEW", "INDEX", "SEQUENCE")
 	}
 	d.IfExists, d.Name = p.accept("IF", "EXISTS"), p.objectName()
-	p.accept("CASCADE", "CONSTRAINTS")
+	d.Cascade = p.accept("CASCADE", "CONSTRAINTS")
 	p.accept("PURGE")
 	d.Place = p.from(start)
 	return d
+}
+
+func (p *parser) comment() Statement {
+	start, c := p.next().Start, &Comment{}
+	p.expect("ON")
+	onColumn := p.expectOne("TABLE", "COLUMN") == "COLUMN"
+	if onColumn && p.peek(1).is(".") && !p.peek(3).is(".") { // With no schema, the table's name is one word.
+		table := p.ident()
+		c.Table = ObjectName{Place: table.Place, Name: table.Name}
+	} else {
+		c.Table = p.objectName()
+	}
+	if onColumn {
+		p.expect(".")
+		c.Column = p.anyIdent()
+	}
+	p.expect("IS")
+	c.Text, c.Place = p.textLiteral(), p.from(start)
+	return c
 }
 
 func (p *parser) truncate() Statement {

@@ -166,10 +166,27 @@ func invalidCharacter(t Token) *sqlerr.Error {
 		err.Hint = "Replace the curly quotes with straight ones."
 	case "&", "?", "$", "{":
 		err.Hint = "For a variable, write :name and give it a value with %set."
+	case "!":
+		err.Hint = "Lakebook runs no shell commands. %ls lists files."
 	case "^":
 		err.Hint = "For a power, write POWER(a, b)."
 	case "_":
 		err.Hint = "A name that starts with an underscore needs double quotes."
 	}
 	return err
+}
+
+// habitBeforeValue explains a token that another dialect would take where a value is missing.
+func (p *parser) habitBeforeValue() string {
+	switch before := p.tokens[max(p.at-1, 0)]; {
+	case before.is(",") && (p.sees("FROM") || p.sees(")") || endsBlock(p.token())):
+		return "Remove the comma before it."
+	case before.is("=") && p.sees("="):
+		return "Equality is written with one =."
+	case before.is("DISTINCT") && p.sees("ON"):
+		return "To keep one row for each key, end the query with QUALIFY ROW_NUMBER() OVER (PARTITION BY key ORDER BY ...) = 1."
+	case p.sees("["):
+		return "Names are quoted with double quotes, and JSON_ARRAY makes a list."
+	}
+	return ""
 }

@@ -1,7 +1,6 @@
 package syntax
 
 import (
-	"github.com/lakebook/lakebook/engine/sqlerr"
 	"github.com/lakebook/lakebook/engine/types"
 )
 
@@ -206,7 +205,7 @@ func (p *parser) primary() Expr {
 		return e
 	}
 	if !t.isName() && (t.Kind != WordToken || !p.peek(1).is(".")) {
-		p.unexpected(missingExpression, "missing expression")
+		p.unexpectedWithHint(missingExpression, "missing expression", p.habitBeforeValue())
 		return &Literal{}
 	}
 	return p.nameOrCall()
@@ -332,10 +331,6 @@ func (p *parser) nameOrCall() Expr {
 	outer := p.accept("(", "+", ")")
 	if !outer && p.sees("(") {
 		return p.call(start, parts)
-	}
-	if last := parts[len(parts)-1]; len(parts) > 1 && !last.Quoted && (last.Name == "NEXTVAL" || last.Name == "CURRVAL") {
-		p.fail(sqlerr.At(last.At, sqlerr.Unimplemented, "unimplemented feature: sequences").
-			WithHint("Number rows with ROWNUM or ROW_NUMBER."))
 	}
 	return &Name{p.from(start), parts, outer}
 }

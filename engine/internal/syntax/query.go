@@ -186,6 +186,9 @@ func (p *parser) selectItem() SelectItem {
 		item.Label = p.label(first)
 		item.Alias = p.columnAlias()
 	}
+	if item.Expr == nil && p.acceptOne("EXCLUDE", "EXCEPT") != "" {
+		item.Exclude = oneOrList(p, p.ident)
+	}
 	item.Place = p.from(start)
 	return item
 }

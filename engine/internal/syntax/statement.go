@@ -24,6 +24,12 @@ func (p *parser) statement() Statement {
 		return p.truncate()
 	case "COMMIT", "ROLLBACK":
 		return p.endTransaction()
+	case "SAVEPOINT":
+		p.next()
+		name := p.ident()
+		return &Savepoint{p.from(start), name}
+	case "COMMENT":
+		return p.comment()
 	case "EXPLAIN":
 		return p.explain()
 	case "DESC", "DESCRIBE":
@@ -38,7 +44,7 @@ func (p *parser) statement() Statement {
 		return &Block{Place: p.from(start), Body: step}
 	case "ANALYZE":
 		p.unsupported(word, "Use DBMS_STATS.GATHER_TABLE_STATS.")
-	case "GRANT", "REVOKE", "SAVEPOINT", "LOCK", "COMMENT", "FLASHBACK", "PURGE", "AUDIT", "NOAUDIT":
+	case "GRANT", "REVOKE", "LOCK", "FLASHBACK", "PURGE", "AUDIT", "NOAUDIT":
 		p.unsupported(word, "")
 	default:
 		p.refuse("SET TRANSACTION", "SET", "TRANSACTION")
@@ -101,11 +107,15 @@ func (p *parser) explain() Statement {
 func (p *parser) endTransaction() Statement {
 	t := p.next()
 	p.accept("WORK")
-	p.refuse("SAVEPOINT", "TO")
 	if t.Text == "COMMIT" {
 		return &Commit{p.from(t.Start)}
 	}
-	return &Rollback{p.from(t.Start)}
+	var to Ident
+	if p.accept("TO") {
+		p.accept("SAVEPOINT")
+		to = p.ident()
+	}
+	return &Rollback{p.from(t.Start), to}
 }
 
 func (p *parser) target(hints []Hint) Target {
