@@ -1,6 +1,7 @@
 package magics
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/lakebook/lakebook/engine"
@@ -25,11 +26,11 @@ func (c *call) describeSubject() (render.Answer, error) {
 	return Describe(table), err
 }
 
-// Describe presents a table's columns, key and location.
+// Describe presents a table's columns, comments, key and location.
 func Describe(table engine.Table) render.Answer {
 	answer := render.Answer{Message: string(table.Kind) + " " + engine.QuoteName(table.Name), Table: columnTable(table.Columns)}
 	for _, fact := range [][2]string{
-		{"Primary key", strings.Join(table.PrimaryKey, ", ")},
+		{"Comment", table.Comment}, {"Primary key", strings.Join(table.PrimaryKey, ", ")},
 		{"Location", table.Location}, {"Format", table.Format}, {"Credential", table.Credential},
 	} {
 		if fact[1] != "" {
@@ -41,12 +42,16 @@ func Describe(table engine.Table) render.Answer {
 
 func columnTable(columns []engine.Column) *render.Table {
 	table := render.NewListing("COLUMN_NAME", "DATA_TYPE", "NULLABLE")
+	if slices.ContainsFunc(columns, func(c engine.Column) bool { return c.Comment != "" }) {
+		table = render.NewListing("COLUMN_NAME", "DATA_TYPE", "NULLABLE", "COMMENTS")
+	}
+	table.Of = "column"
 	for _, column := range columns {
 		nullable := "Y"
 		if column.NotNull {
 			nullable = "N"
 		}
-		table.Add(column.Name, column.Type.String(), nullable)
+		table.Add([]string{column.Name, column.Type.String(), nullable, column.Comment}[:len(table.Columns)]...)
 	}
 	return table
 }

@@ -14,6 +14,7 @@ type word struct {
 	text     string
 	span     sqlerr.Span
 	quoted   bool
+	literal  bool // Its quotes are single, so no variable is put in it.
 	unclosed bool
 }
 
@@ -94,7 +95,7 @@ func scanWord(text string, start int) word {
 		}
 		switch opens := quote == 0 && (r == '"' || r == '\''); {
 		case opens && (w.span.End == start || text[w.span.End-1] == '='):
-			quote, w.quoted = r, true
+			quote, w.quoted, w.literal = r, true, r == '\''
 		case opens && rune(text[w.span.End-1]) == r && w.quoted: // Doubled, as in SQL.
 			quote = r
 			unquoted.WriteRune(r)

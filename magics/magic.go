@@ -108,8 +108,11 @@ func unknownMagic(name word) *sqlerr.Error {
 		names = append(names, "%"+m.name)
 	}
 	err := sqlerr.At(name.span, sqlerr.InvalidStatement, "unknown magic %%%s", name.text)
-	if name.text == "sql" {
+	switch name.text {
+	case "sql":
 		return err.WithHint("Cells are SQL already: leave it out.")
+	case "time", "timeit":
+		return err.WithHint("%%timing on shows what each statement takes.")
 	}
 	return err.WithHint("%%help lists the magics.").Suggest("%"+name.text, names)
 }
@@ -151,21 +154,6 @@ func (c *call) parseArguments(h head, options *pflag.FlagSet) error {
 		return nil
 	}
 	return sqlerr.New(badOption, "%%%s: %v", m.name, err).WithHint("Usage: %s", m.synopsis())
-}
-
-// substitute replaces a leading :name in an unquoted argument with that variable's value.
-func (c *call) substitute(w word) (string, error) {
-	rest, ok := strings.CutPrefix(w.text, ":")
-	if !ok || w.quoted {
-		return w.text, nil
-	}
-	after := strings.TrimLeftFunc(rest, isNameRune)
-	name := strings.ToUpper(rest[:len(rest)-len(after)])
-	value, ok := c.session.Binds()[name]
-	if !ok {
-		return "", sqlerr.At(w.span, notBound, "variable :%s is not bound", name).WithHint("Set it with %%set %s=VALUE.", name)
-	}
-	return value.String() + after, nil
 }
 
 func message(format string, args ...any) (render.Answer, error) {

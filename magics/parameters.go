@@ -58,6 +58,13 @@ func (c *call) bindParameters(cell string) (render.Answer, error) {
 			return render.Answer{}, sqlerr.At(p.span, badOption, "a parameter must be NAME = VALUE").
 				WithHint("A value is a quoted string, a number, True, False or None.")
 		}
+		// A date can only be passed as text, so the default says that it is one.
+		if kind := c.session.Binds()[strings.ToUpper(p.name)].Kind; kind.IsDatetime() && value.Kind.IsText() {
+			var err error
+			if value, err = c.Evaluate(c.ctx, "CAST("+literal(value.Text)+" AS "+kind.String()+")"); err != nil {
+				return render.Answer{}, sqlerr.At(p.span, badOption, "parameter %s must be a %s, as its default is: %s", p.name, kind, sqlerr.From(err).Message)
+			}
+		}
 		values[p.name] = value
 	}
 	for name, value := range values {

@@ -41,6 +41,7 @@ func (c *call) profile() (render.Answer, error) {
 		return render.Answer{}, err
 	}
 	table := render.NewListing("COLUMN_NAME", "DATA_TYPE", "NULLS", "DISTINCT", "HISTOGRAM", "MEAN", "MIN", "MAX").Numeric(2, 3, 5)
+	table.Of, table.Drawn = "column", "HISTOGRAM"
 	var rows int64
 	for some := range slices.Chunk(columns, profiledAtOnce) {
 		if rows, err = c.profileColumns(subject, some, table); err != nil {
@@ -50,8 +51,8 @@ func (c *call) profile() (render.Answer, error) {
 	return render.Answer{Message: fmt.Sprintf("Profile of %s.", render.Count(rows, "row")), Table: table}, nil
 }
 
-// profileColumns adds a row to table for each column. It takes two passes, since the bins
-// depend on the ranges.
+// profileColumns adds a row to table for each column. The bins depend on the ranges, so they
+// take a second pass, which reads no text.
 func (c *call) profileColumns(subject source, columns []engine.Column, table *render.Table) (rows int64, err error) {
 	type figures struct{ nulls, min, max, low, high, mean, distinct int }
 	var first, second aggregates
@@ -60,7 +61,7 @@ func (c *call) profileColumns(subject source, columns []engine.Column, table *re
 	for i, column := range columns {
 		name, f := quoted(column.Name), &at[i]
 		f.nulls, f.min, f.max = first.add("COUNT(*) - COUNT(%s)", name), first.add("MIN(%s)", name), first.add("MAX(%s)", name)
-		f.low, f.high = f.min, f.max
+		f.low, f.high, f.distinct = f.min, f.max, first.add("COUNT(DISTINCT %s)", compact(column))
 		if column.Type.Kind.IsFloat() { // NaN and the infinities have no bin, and would be the mean.
 			name = position(column)
 			f.low, f.high = first.add("MIN(%s)", name), first.add("MAX(%s)", name)
@@ -75,7 +76,6 @@ func (c *call) profileColumns(subject source, columns []engine.Column, table *re
 	rows = int64(first.number(count))
 	bins := make([][]int, len(columns))
 	for i, column := range columns {
-		at[i].distinct = second.add("COUNT(DISTINCT %s)", quoted(column.Name))
 		low, high := first.number(at[i].low), first.number(at[i].high)
 		for bin := 0; bin < profileBins && low < high && scaleOf(column) != chart.Nominal; bin++ {
 			share := float64(bin) / profileBins
@@ -90,10 +90,19 @@ func (c *call) profileColumns(subject source, columns []engine.Column, table *re
 		if value := first.number(at[i].mean); column.Type.Kind.IsNumeric() && !math.IsNaN(value) {
 			mean = significant(value)
 		}
-		table.Add(column.Name, column.Type.String(), first.text(at[i].nulls), second.text(at[i].distinct),
+		table.Add(column.Name, column.Type.String(), first.text(at[i].nulls), first.text(at[i].distinct),
 			second.sparkline(bins[i]), mean, abridged(first.text(at[i].min)), abridged(first.text(at[i].max)))
 	}
 	return rows, nil
+}
+
+// compact returns what stands for a column's values when they are counted. For text that is 63 bits
+// of hash, so that long values are neither kept nor compared.
+func compact(column engine.Column) string {
+	if name := quoted(column.Name); column.Type.Kind.IsBytes() {
+		return fmt.Sprintf("ORA_HASH(%s) * 2147483648 + ORA_HASH(%[1]s, 2147483647, 1)", name)
+	}
+	return quoted(column.Name)
 }
 
 // atOrAbove returns the condition that a value is in a bin or a later one. The edge is written
@@ -124,6 +133,9 @@ func (a *aggregates) add(format string, args ...any) int {
 }
 
 func (a *aggregates) run(c *call, subject source) (err error) {
+	if len(a.selected) == 0 {
+		return nil
+	}
 	a.result, _, err = c.readColumns(subject.within("SELECT "+strings.Join(a.selected, ", ")+" FROM (", "\n)"), 1)
 	return err
 }

@@ -2,7 +2,7 @@ package render
 
 import (
 	"bytes"
-	"strings"
+	"fmt"
 
 	"github.com/lakebook/lakebook/engine"
 )
@@ -10,10 +10,11 @@ import (
 // csvEncoder writes results as RFC 4180 has them, with a header and with NULL as an empty
 // field. All else goes to standard error, so that standard output is only data.
 type csvEncoder struct {
-	spreadsheet bool
-	columns     []engine.Column
-	value       []byte
-	results     int
+	verbatim bool
+	formulas int // The texts of this result that were defused.
+	columns  []engine.Column
+	value    []byte
+	results  int
 }
 
 func (e *csvEncoder) begin(out []byte, table *Table, _ string) []byte {
@@ -49,12 +50,12 @@ func (e *csvEncoder) rows(out []byte, source rows) []byte {
 }
 
 func (e *csvEncoder) appendText(out, text []byte) []byte {
-	formula := e.spreadsheet && len(text) > 0 && strings.IndexByte("=+-@\t\r", text[0]) >= 0
+	formula := !e.verbatim && engine.IsFormula(text)
 	if !formula && !needsQuotes(text) {
 		return append(out, text...)
 	}
 	if out = append(out, '"'); formula {
-		out = append(out, '\'')
+		out, e.formulas = append(out, '\''), e.formulas+1
 	}
 	return append(append(out, bytes.ReplaceAll(text, []byte(`"`), []byte(`""`))...), '"')
 }
@@ -75,12 +76,17 @@ func (e *csvEncoder) end(out []byte, _ bool) []byte {
 }
 
 func (e *csvEncoder) finish(out []byte, a Answer) ([]byte, string) {
+	if e.formulas > 0 {
+		a.Notes = append(a.Notes, fmt.Sprintf("Text that a spreadsheet would run as a formula was given a leading ' (%d in all). --format verbatim writes it as it is.", e.formulas))
+		e.formulas = 0
+	}
 	if a.Table != nil && a.Table.More {
-		return out, rowCount(a.Table.Len(), true) + "\n" + remarks(a)
+		return out, rowCount(a.Table.Len(), "", true) + "\n" + remarks(a)
 	}
 	return out, remarks(a)
 }
 
 func (e *csvEncoder) fail(out []byte, f *Failure, _ bool) ([]byte, string) {
+	e.formulas = 0
 	return out, f.Error() + "\n"
 }

@@ -24,6 +24,7 @@ const (
 type grid struct {
 	columns []engine.Column
 	listing bool
+	of      string
 	layout  []columnLayout
 	headed  []columnLayout // As of the last header written.
 	rows    int
@@ -45,7 +46,7 @@ type columnLayout struct {
 type gridCell struct{ length, whole, tail int32 }
 
 func newGrid(table *Table) *grid {
-	g := &grid{columns: table.Columns, listing: table.listing}
+	g := &grid{columns: table.Columns, listing: table.listing, of: table.Of}
 	for _, column := range g.columns {
 		g.layout = append(g.layout, columnLayout{numeric: column.Type.Kind.IsNumeric()})
 	}
@@ -162,7 +163,7 @@ func (g *grid) appendFooter(out []byte, more bool) []byte {
 	if isPlan(g.columns) && g.rows > 0 {
 		return out
 	}
-	return append(out, rowCount(g.rows, more)+"\n"...)
+	return append(out, rowCount(g.rows, g.of, more)+"\n"...)
 }
 
 func pad(out []byte, n int) []byte {

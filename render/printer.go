@@ -15,10 +15,10 @@ type Format string
 
 // The formats.
 const (
-	TableFormat       Format = "table"
-	CSVFormat         Format = "csv"
-	SpreadsheetFormat Format = "spreadsheet" // CSV in which no text can be taken for a formula.
-	JSONFormat        Format = "json"        // One line for each answer.
+	TableFormat    Format = "table"
+	CSVFormat      Format = "csv"      // No text in it can be taken for a formula.
+	VerbatimFormat Format = "verbatim" // CSV with all text as it is.
+	JSONFormat     Format = "json"     // One line for each answer.
 )
 
 // Rows are held back until there are this many bytes of them, so that all but a very large
@@ -52,12 +52,12 @@ func NewPrinter(format Format, stdout, stderr io.Writer) (*Printer, error) {
 	switch format {
 	case TableFormat:
 		p.encoder = &tableEncoder{}
-	case CSVFormat, SpreadsheetFormat:
-		p.encoder = &csvEncoder{spreadsheet: format == SpreadsheetFormat}
+	case CSVFormat, VerbatimFormat:
+		p.encoder = &csvEncoder{verbatim: format == VerbatimFormat}
 	case JSONFormat:
 		p.encoder = &jsonEncoder{}
 	default:
-		return nil, fmt.Errorf("unknown format %q: use table, csv, spreadsheet or json", format)
+		return nil, fmt.Errorf("unknown format %q: use table, csv, verbatim or json", format)
 	}
 	return p, nil
 }

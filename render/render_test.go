@@ -12,6 +12,7 @@ import (
 
 	"github.com/lakebook/lakebook/engine"
 	"github.com/lakebook/lakebook/engine/sqlerr"
+	"github.com/lakebook/lakebook/engine/types"
 )
 
 func printed(t *testing.T, format Format, a Answer) string {
@@ -62,6 +63,20 @@ func TestHTMLKeepsTextAsText(t *testing.T) {
 	}
 }
 
+func TestHTMLLeavesNoiseOutOfSight(t *testing.T) {
+	day := engine.Column{Type: types.Of(types.Date), Name: "D"}
+	table := &Table{Columns: []engine.Column{day, day, {Name: "N", Type: types.Of(types.Number)}}}
+	table.Add("2024-03-05 00:00:00", "2024-03-06 00:00:00", "-12.3333333333333333")
+	table.Add("", "2024-03-07 10:00:00", "0.000123456789123456")
+	table.Add("", "", "1.23456789")
+	page := Answer{Table: table}.HTML()
+	for _, want := range []string{">2024-03-05<", ">2024-03-06 00:00:00<", `max-width:11ch">-12.3333333333333333<`, `max-width:12ch">0.000123456789123456<`, `em">1.23456789<`} {
+		if !strings.Contains(page, want) {
+			t.Errorf("the table lacks %s:\n%s", want, page)
+		}
+	}
+}
+
 func TestCSVAndJSONReadBack(t *testing.T) {
 	pieces := []string{"a", " ", ",", ";", `"`, `\`, "\n", "\t", "\x00", "é", "😀", "\u2028"}
 	random := rand.New(rand.NewPCG(1, 1))
@@ -92,7 +107,10 @@ func TestCSVAndJSONReadBack(t *testing.T) {
 func TestSpreadsheetTextIsNoFormula(t *testing.T) {
 	table := NewListing("=A", "N").Numeric(1)
 	table.Add("@SUM(1)", "-5")
-	if got, want := printed(t, SpreadsheetFormat, Answer{Table: table}), "\"'=A\",N\n\"'@SUM(1)\",-5\n"; got != want {
+	if got, want := printed(t, CSVFormat, Answer{Table: table}), "\"'=A\",N\n\"'@SUM(1)\",-5\n"; !strings.HasPrefix(got, want) || !strings.Contains(got, "2 in all") {
+		t.Errorf("got %q, want %q and a note", got, want)
+	}
+	if got, want := printed(t, VerbatimFormat, Answer{Table: table}), "=A,N\n@SUM(1),-5\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

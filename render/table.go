@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -26,7 +27,9 @@ type rows interface {
 type Table struct {
 	Columns []engine.Column
 	Rows    [][]string
-	More    bool // The result has rows after these.
+	More    bool   // The result has rows after these.
+	Of      string // What each row describes, if they are not counted as rows.
+	Drawn   string // The name of a column whose text is a picture, and needs a fixed-width font.
 
 	listing bool // It is not a query's result, so it shows no types and leaves NULL blank.
 	bytes   int
@@ -99,14 +102,14 @@ func isPlan(columns []engine.Column) bool {
 	return len(columns) == 1 && columns[0].Name == "PLAN_TABLE_OUTPUT"
 }
 
-func rowCount(n int, more bool) string {
+func rowCount(n int, of string, more bool) string {
 	switch {
 	case more:
 		return fmt.Sprintf("First %s; there are more (%%rows N sets how many are shown)", Count(n, "row"))
 	case n == 0:
 		return "No rows"
 	}
-	return Count(n, "row")
+	return Count(n, cmp.Or(of, "row"))
 }
 
 // fraction returns the length of a number's point and decimals, by which numbers are aligned.

@@ -21,11 +21,11 @@ import (
 
 type runCommand struct {
 	*cobra.Command
-	runner        runner.Runner
-	kernel        string
-	outputs       []string
-	values, texts []string
-	check         bool
+	runner          runner.Runner
+	kernel          string
+	outputs         []string
+	values, texts   []string
+	check, hideCode bool
 }
 
 func newRunCommand() *cobra.Command {
@@ -41,6 +41,7 @@ func newRunCommand() *cobra.Command {
 	flags.StringArrayVarP(&c.outputs, "output", "o", nil, "write the result to `FILE`, an .ipynb or an .html; may be repeated")
 	flags.StringArrayVarP(&c.values, "parameter", "p", nil, "bind `NAME=VALUE`, as a number if it is written like one; may be repeated")
 	flags.StringArrayVarP(&c.texts, "text-parameter", "r", nil, "bind `NAME=VALUE` as text; may be repeated")
+	flags.BoolVar(&c.hideCode, "hide-code", false, "leave the code out of an .html report")
 	flags.BoolVar(&c.check, "check", false, "fail if an output differs from the saved one, and say whether the data changed")
 	flags.DurationVar(&c.runner.Timeout, "timeout", 0, "fail a cell that runs for longer than this `DURATION`, such as 10m")
 	flags.StringVar(&c.kernel, "kernel", "", "use the kernelspec `NAME` (default: the notebook's own)")
@@ -64,7 +65,7 @@ func (c *runCommand) run(path string) error {
 	}
 	problems := []error{failure}
 	for _, output := range c.outputs {
-		if err := writeBook(book, path, output, failure); err != nil {
+		if err := c.writeBook(book, path, output, failure); err != nil {
 			problems = append(problems, fmt.Errorf("cannot write %s: %w", output, err))
 		}
 	}
@@ -100,8 +101,7 @@ func (c *runCommand) prepare(path string) (*ipynb.Notebook, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s is not a readable notebook: %w", path, err)
 	}
-	runner.Inject(book, parameters)
-	return book, nil
+	return book, runner.Inject(book, parameters)
 }
 
 // runBook runs a notebook in the named kernel, until it ends or the command is interrupted.
@@ -119,12 +119,12 @@ func runBook(command *cobra.Command, r runner.Runner, book *ipynb.Notebook, kern
 	return r.Run(ctx, book)
 }
 
-func writeBook(book *ipynb.Notebook, source, output string, failure error) (err error) {
+func (c *runCommand) writeBook(book *ipynb.Notebook, source, output string, failure error) (err error) {
 	var data []byte
 	if filepath.Ext(output) == ".ipynb" {
 		data, err = book.Encode()
 	} else {
-		options := report.Options{Title: strings.TrimSuffix(filepath.Base(source), ".ipynb"), Keywords: engine.Keywords()}
+		options := report.Options{Title: strings.TrimSuffix(filepath.Base(source), ".ipynb"), Keywords: engine.Keywords(), HideCode: c.hideCode}
 		if failure != nil {
 			options.Failure = failure.Error()
 		}

@@ -28,7 +28,7 @@ func newSQLCommand() *cobra.Command {
 	flags := command.Flags()
 	text := flags.StringP("command", "c", "", "run `TEXT` in place of a file")
 	dir := databaseFlag(command)
-	format := flags.String("format", string(render.TableFormat), "table, csv, spreadsheet (CSV in which no text is a formula) or json (a line for each statement)")
+	format := flags.String("format", string(render.TableFormat), "table, csv (in which no text is a formula), verbatim (CSV with text as it is) or json (a line for each statement)")
 	flags.BoolVar(&options.KeepGoing, "keep-going", false, "go on after an error; the exit status is still 1")
 	flags.StringArrayVarP(&options.Parameters, "parameter", "p", nil, "set a bind variable, as %set `NAME=VALUE` does")
 

@@ -18,6 +18,12 @@ func (c Cell) Source() string { return Text(c, "source") }
 // Metadata returns the cell's metadata, for reading and changing.
 func (c Cell) Metadata() Object { return Child(c, "metadata") }
 
+// papermill's tags: the cell that holds the defaults, and the one that overrides them.
+const (
+	TagParameters = "parameters"
+	TagInjected   = "injected-parameters"
+)
+
 // HasTag reports whether the cell's metadata lists tag.
 func (c Cell) HasTag(tag string) bool {
 	tags, _ := c.Metadata()["tags"].([]any)

@@ -11,6 +11,7 @@ import (
 	"encoding/json"
 	"html/template"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/microcosm-cc/bluemonday"
@@ -25,11 +26,19 @@ import (
 //go:embed report.html
 var page string
 
+// Cell tags, as Jupyter Book names them.
+const (
+	tagRemoveCell   = "remove-cell"
+	tagRemoveInput  = "remove-input"
+	tagRemoveOutput = "remove-output"
+)
+
 // Options are the parts of a report that do not come from the notebook.
 type Options struct {
 	Title    string
 	Failure  string   // Why the run stopped early, if it did.
 	Keywords []string // The words to highlight in code, in upper case.
+	HideCode bool     // Only prose, results and the parameters of the run are shown.
 }
 
 // A cell is prose, or code with its outputs.
@@ -63,11 +72,18 @@ func Render(book *ipynb.Notebook, options Options) ([]byte, error) {
 	var cells []cell
 	for _, source := range book.Cells() {
 		switch {
-		case strings.TrimSpace(source.Source()) == "":
+		case strings.TrimSpace(source.Source()) == "", isRemoved(source, options):
 		case source.Type() == "markdown":
 			cells = append(cells, cell{Prose: r.prose(withAttachments(source))})
 		case source.Type() == "code":
-			cells = append(cells, cell{Code: code.highlight(source.Source()), Outputs: r.outputs(source)})
+			var shown cell
+			if !source.HasTag(tagRemoveInput) && (!options.HideCode || source.HasTag(ipynb.TagInjected)) {
+				shown.Code = code.highlight(source.Source())
+			}
+			if !source.HasTag(tagRemoveOutput) || failed(source) {
+				shown.Outputs = r.outputs(source)
+			}
+			cells = append(cells, shown)
 		}
 	}
 	layout, err := template.New("report").Parse(page)
@@ -79,6 +95,15 @@ func Render(book *ipynb.Notebook, options Options) ([]byte, error) {
 	return text.Bytes(), err
 }
 
+// isRemoved reports whether a report leaves a cell out. One that failed is always shown.
+func isRemoved(source ipynb.Cell, options Options) bool {
+	return !failed(source) && (source.HasTag(tagRemoveCell) || options.HideCode && source.HasTag(ipynb.TagParameters))
+}
+
+func failed(source ipynb.Cell) bool {
+	return slices.ContainsFunc(source.Outputs(), func(o ipynb.Output) bool { return o.Type() == "error" })
+}
+
 func newPolicy() *bluemonday.Policy {
 	policy := bluemonday.UGCPolicy()
 	policy.AllowDataURIImages()
@@ -88,7 +113,7 @@ func newPolicy() *bluemonday.Policy {
 	policy.AllowStyles(
 		"text-align", "vertical-align", "white-space", "font-style", "font-weight", "font-size", "font-family",
 		"opacity", "color", "background", "background-color", "display", "overflow", "width", "min-width",
-		"max-width", "height", "max-height", "margin", "margin-right", "padding",
+		"max-width", "height", "max-height", "margin", "margin-right", "padding", "text-overflow",
 	).Globally()
 	// The library's own check takes no fractions, and these line up decimal points.
 	policy.AllowStyles("padding-right").Matching(regexp.MustCompile(`^[0-9.]+(em|px)$`)).Globally()

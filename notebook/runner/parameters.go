@@ -11,12 +11,6 @@ import (
 	"github.com/lakebook/lakebook/notebook/ipynb"
 )
 
-// papermill's tags: the cell that holds the defaults, and the one that overrides them.
-const (
-	tagDefaults = "parameters"
-	tagInjected = "injected-parameters"
-)
-
 // Parameter is a bind variable given to a run.
 type Parameter struct {
 	name, literal string
@@ -38,21 +32,27 @@ func ParseParameter(assignment string, asText bool) (Parameter, error) {
 	return Parameter{name, value}, nil
 }
 
-// Inject adds the cell that papermill would: after the cell tagged "parameters",
-// or else first. It replaces the cell injected by an earlier run.
-func Inject(book *ipynb.Notebook, parameters []Parameter) {
+// Inject adds the cell that papermill would: after the cell tagged "parameters", or else first. It
+// replaces the cell injected by an earlier run. It refuses a parameter that no cell names, since a
+// misspelt one would give a report on the default.
+func Inject(book *ipynb.Notebook, parameters []Parameter) error {
 	if len(parameters) == 0 {
-		return
-	}
-	source := "# Parameters\n"
-	for _, p := range parameters {
-		source += p.name + " = " + p.literal + "\n"
+		return nil
 	}
 	tagged := func(tag string) int {
 		return slices.IndexFunc(book.Cells(), func(cell ipynb.Cell) bool { return cell.HasTag(tag) })
 	}
-	if old := tagged(tagInjected); old >= 0 {
+	if old := tagged(ipynb.TagInjected); old >= 0 {
 		book.Remove(old)
 	}
-	book.InsertCode(tagged(tagDefaults)+1, source, tagInjected)
+	source := "# Parameters\n"
+	for _, p := range parameters {
+		named := regexp.MustCompile(`(?i)(^|[^\pL\pN_])` + p.name + `($|[^\pL\pN_])`)
+		if !slices.ContainsFunc(book.Cells(), func(cell ipynb.Cell) bool { return cell.Type() == "code" && named.MatchString(cell.Source()) }) {
+			return fmt.Errorf("no cell of the notebook uses the parameter %s: check its spelling", p.name)
+		}
+		source += p.name + " = " + p.literal + "\n"
+	}
+	book.InsertCode(tagged(ipynb.TagParameters)+1, source, ipynb.TagInjected)
+	return nil
 }

@@ -85,15 +85,18 @@ func TestTimeoutInterruptsTheCell(t *testing.T) {
 }
 
 func TestParametersFollowTheDefaultsAndReplaceEarlierOnes(t *testing.T) {
-	book := notebookOf("intro", "defaults #parameters", "old #injected-parameters", "query")
+	book := notebookOf("intro", "defaults #parameters", "old #injected-parameters", "query :t :N :zip ${s} :e")
 	parameters := []Parameter{must(ParseParameter("t=5", true))}
 	for _, text := range []string{"n=-1.50", "zip=007", "s=O'x \"=\"\n%ls", "e="} {
 		parameters = append(parameters, must(ParseParameter(text, false)))
 	}
-	Inject(book, parameters)
+	must(0, Inject(book, parameters))
 	const want = "# Parameters\nt = \"5\"\nn = -1.50\nzip = \"007\"\ns = \"O'x \\\"=\\\"\\n%ls\"\ne = \"\"\n"
 	if cells := book.Cells(); len(cells) != 4 || cells[2].Source() != want {
 		t.Errorf("cells are %v", cells)
+	}
+	if err := Inject(book, []Parameter{must(ParseParameter("zi=1", false))}); err == nil {
+		t.Error("a parameter that no cell uses was accepted")
 	}
 	for _, bad := range []string{"n", "=1", "a b=1", "a\n=1", "a=\xff"} {
 		if _, err := ParseParameter(bad, false); err == nil {
