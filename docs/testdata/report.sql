@@ -1,0 +1,1 @@
+SELECT :year AS year FROM dual;
