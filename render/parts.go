@@ -35,11 +35,15 @@ type csvPart struct {
 }
 
 func (e *csvEncoder) newPart() part {
-	return &csvPart{whole: e, own: csvEncoder{spreadsheet: e.spreadsheet, columns: e.columns}}
+	return &csvPart{whole: e, own: csvEncoder{verbatim: e.verbatim, columns: e.columns}}
 }
 
-func (p *csvPart) format(source rows)         { p.text = p.own.rows(p.text[:0], source) }
-func (p *csvPart) appendTo(out []byte) []byte { return append(out, p.text...) }
+func (p *csvPart) format(source rows) { p.text = p.own.rows(p.text[:0], source) }
+
+func (p *csvPart) appendTo(out []byte) []byte {
+	p.whole.formulas, p.own.formulas = p.whole.formulas+p.own.formulas, 0
+	return append(out, p.text...)
+}
 
 type jsonPart struct {
 	own  jsonEncoder
