@@ -2,8 +2,12 @@ package engine
 
 import (
 	"context"
+	"slices"
+	"strings"
 
+	"github.com/lakebook/lakebook/engine/internal/catalog"
 	"github.com/lakebook/lakebook/engine/internal/dbms"
+	"github.com/lakebook/lakebook/engine/internal/objstore"
 	"github.com/lakebook/lakebook/engine/internal/optimize"
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/trino"
@@ -38,6 +42,7 @@ func (s *Session) StartAccelerator(ctx context.Context, cluster Accelerator, as 
 }
 
 func (st *statement) login(as AcceleratorLogin) (login trino.Login, err error) {
+	const hint = "Make one for the cluster: %%credential NAME --access-key USER."
 	if as.Credential == "" {
 		return login, nil
 	}
@@ -50,12 +55,25 @@ func (st *statement) login(as AcceleratorLogin) (login trino.Login, err error) {
 	case err != nil:
 		return login, err
 	case keys.SecretKey == "" || keys.SessionToken != "":
-		return login, sqlerr.New(sqlerr.NoSuchCredential, "credential %s is not a user with a password or a token", name).
-			WithHint("Make one for the cluster: %%credential NAME --access-key USER.")
+		return login, sqlerr.New(sqlerr.NoSuchCredential, "credential %s is not a user with a password or a token", name).WithHint(hint)
+	case st.isForS3(keys):
+		return login, sqlerr.New(sqlerr.NoSuchCredential, "credential %s holds keys to the lake, which are never sent to the accelerator", name).WithHint(hint)
 	case as.IsToken:
 		return trino.Login{User: keys.AccessKey, Token: keys.SecretKey}, nil
 	}
 	return trino.Login{User: keys.AccessKey, Password: keys.SecretKey}, nil
+}
+
+// isForS3 reports whether keys have the form of AWS's, or a table signs its requests with their secret.
+func (st *statement) isForS3(keys objstore.Credential) bool {
+	tables, _ := st.Catalog.Tables() // One that cannot be decoded signs nothing.
+	return len(keys.AccessKey) == 20 && strings.HasPrefix(keys.AccessKey, "AKIA") || slices.ContainsFunc(tables, func(t *catalog.Table) bool {
+		if t.Files == nil {
+			return false
+		}
+		used, err := st.Catalog.Credential(t.Files.Credential)
+		return err == nil && used.Keys.SecretKey == keys.SecretKey
+	})
 }
 
 // StopAccelerator drops the session's tables on the cluster, and runs all later statements here.

@@ -9,12 +9,14 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
+	"path"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/lakebook/lakebook/engine"
+	"github.com/lakebook/lakebook/engine/internal/iceberg"
 )
 
 // page is one answer in Trino's protocol.
@@ -35,6 +37,7 @@ type coordinator struct {
 
 	mu        sync.Mutex
 	files     page
+	minutes   int    // The sum of a timestamp column.
 	pages     []page // A nil page stands for a query that goes on for ever.
 	statement string
 	heard     string // Every request, in full.
@@ -44,13 +47,19 @@ func newCoordinator(t *testing.T) *coordinator {
 	c := &coordinator{rig: newRig(t, engine.Settings{}, false)}
 	c.putParquet("t/a.parquet", "SELECT CAST(LEVEL AS NUMBER(9)) id FROM dual CONNECT BY LEVEL <= 3")
 	c.external("t", "s3://lake/t/", "parquet")
-	c.files = rowsPage("varchar bigint bigint", []any{"s3://lake/t/a.parquet", json.Number(c.answer("SELECT bytes FROM DBMS_CLOUD.LIST_OBJECTS(NULL, 's3://lake/t/')")), 3})
+	c.files = c.sighting("t/a.parquet", 3)
 	server := httptest.NewTLSServer(c)
 	t.Cleanup(func() { c.session.StopAccelerator(); server.Close() })
 	c.cluster = engine.Accelerator{URL: server.URL, CA: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})}
 	must(t, c.session.SetCredential("login", engine.Credential{AccessKey: "analyst", SecretKey: "right"}))
 	must(t, c.session.StartAccelerator(t.Context(), c.cluster, engine.AcceleratorLogin{Credential: "login"}))
 	return c
+}
+
+// sighting is the answer of a cluster that sees a file.
+func (c *coordinator) sighting(key string, rows int) page {
+	size := c.answer("SELECT bytes FROM DBMS_CLOUD.LIST_OBJECTS(NULL, 's3://lake/" + path.Dir(key) + "/')")
+	return rowsPage("varchar bigint bigint", []any{"s3://lake/" + key, json.Number(size), rows})
 }
 
 func (c *coordinator) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -74,6 +83,8 @@ func (c *coordinator) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		answer = rowsPage("varchar", []any{"hive"})
 	case strings.Contains(c.statement, "$file_size"):
 		answer = c.files
+	case strings.Contains(c.statement, "date_diff"):
+		answer = rowsPage("bigint", []any{c.minutes})
 	case strings.HasPrefix(c.statement, "WITH") && c.pages[0] == nil:
 		answer, more = page{"stats": page{"state": "RUNNING", "progressPercentage": 40}}, true
 	case strings.HasPrefix(c.statement, "WITH"):
@@ -149,6 +160,9 @@ func TestAcceleratorSaysWhyItCannotConnect(t *testing.T) {
 	c := newCoordinator(t)
 	must(t, c.session.SetCredential("stale", engine.Credential{AccessKey: "analyst", SecretKey: "hunter2"}))
 	must(t, c.session.StartAccelerator(t.Context(), c.cluster, engine.AcceleratorLogin{Credential: "login", IsToken: true}))
+	must(t, c.session.SetCredential("aws", engine.Credential{AccessKey: "AKIA" + strings.Repeat("X", 16), SecretKey: "hunter2"}))
+	must(t, c.session.SetCredential("lake", c.endpoint.Credential))
+	c.expect(`EXEC DBMS_CLOUD.CREATE_EXTERNAL_TABLE('signed', 'LAKE', 's3://lake/t/')`, "")
 	gone := httptest.NewServer(nil)
 	gone.Close()
 	for _, test := range []struct {
@@ -156,6 +170,8 @@ func TestAcceleratorSaysWhyItCannotConnect(t *testing.T) {
 		credential, want string
 	}{
 		{c.cluster, "stale", "ORA-01017"},
+		{c.cluster, "aws", "holds keys to the lake"},
+		{c.cluster, "lake", "holds keys to the lake"},
 		{engine.Accelerator{URL: c.cluster.URL}, "login", "unknown authority"},
 		{engine.Accelerator{URL: c.cluster.URL, CA: c.cluster.CA, Catalog: "ice"}, "login", "no Hive catalog named ice"},
 		{engine.Accelerator{URL: gone.URL}, "", "ORA-12541"},
@@ -195,4 +211,37 @@ func TestPlanShowsWhatIsSentOrWhyNot(t *testing.T) {
 	if c.hasHeard("CREATE") {
 		t.Error("a plan alone made something on the cluster")
 	}
+}
+
+func TestFilesWithDeletedRowsAreReadHereAndTheRestSent(t *testing.T) {
+	c := newCoordinator(t)
+	table := c.newIcebergTable()
+	intact, deletes := dataFile(t, "b", nil, column(1, "id", 7, 8)), dataFile(t, "e", nil, column(1, "id", 2))
+	deletes.Content, deletes.EqualityIDs = 2, []int{1}
+	table.Commit(dataFile(t, "a", nil, column(1, "id", 1, 2, 3)))
+	table.Commit(deletes, intact)
+	c.check(createExternal("ice", table.Location, "", iceberg.Format), "")
+	c.files = rowsPage("varchar bigint bigint", []any{table.Location + "/" + intact.Name, len(intact.Data), 2})
+
+	c.willSend(rowsPage("bigint bigint", []any{2, 800}))
+	c.check("SELECT /*+ ACCELERATE */ COUNT(*), MAX(id) FROM ice", "4,800")
+	c.willSend(rowsPage("bigint", []any{800}, []any{700}))
+	c.check("SELECT /*+ ACCELERATE */ id FROM ice ORDER BY id DESC FETCH FIRST 3 ROWS ONLY", "800; 700; 3")
+	c.willSend(rowsPage("bigint", []any{700}))
+	c.check("SELECT /*+ ACCELERATE */ id FROM ice WHERE id <> 3", "700; 1")
+	if c.hasHeard("a.parquet") {
+		t.Error("the file with a deleted row was sent")
+	}
+}
+
+func TestAcceleratorMustReadTheSameTimes(t *testing.T) {
+	c := newCoordinator(t)
+	c.putParquet("times/a.parquet", "SELECT TIMESTAMP '1970-01-01 00:10:59.5' at FROM dual UNION ALL SELECT TIMESTAMP '1969-12-31 23:59:30' FROM dual")
+	c.check(createExternal("times", "s3://lake/times/", "", ""), "")
+	c.files = c.sighting("times/a.parquet", 2)
+	c.minutes = 9 + 2*60
+	c.check("SELECT /*+ ACCELERATE */ COUNT(DISTINCT at) FROM times", "ORA-28500 reads other times")
+	c.minutes = 9
+	c.willSend(rowsPage("bigint", []any{2}))
+	c.check("SELECT /*+ ACCELERATE */ COUNT(DISTINCT at) FROM times", "2")
 }

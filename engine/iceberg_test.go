@@ -65,11 +65,15 @@ func createExternal(name, uri, columns, format string) string {
 
 func newIceberg(t *testing.T, settings engine.Settings) (*rig, *icebergtest.Table) {
 	r := newRig(t, settings, false)
-	table := &icebergtest.Table{T: t, Location: "s3://lake/db/t", Save: func(uri string, data []byte) {
+	return r, r.newIcebergTable()
+}
+
+func (r *rig) newIcebergTable() *icebergtest.Table {
+	table := &icebergtest.Table{T: r.t, Location: "s3://lake/db/t", Save: func(uri string, data []byte) {
 		r.server.Put(fixtureBucket, strings.TrimPrefix(uri, "s3://lake/"), data)
 	}}
 	table.SetSchema(icebergtest.Field(1, "id", "int"), icebergtest.Field(2, "tag", "string"))
-	return r, table
+	return table
 }
 
 func column(id int, name string, values ...any) parquettest.Column {

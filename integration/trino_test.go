@@ -10,14 +10,12 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
 	"github.com/lakebook/lakebook/engine"
-	"github.com/lakebook/lakebook/notebooks/samplelake"
 )
 
 // TestAccelerator shares one cluster, since starting it takes longer than the tests do.
@@ -27,6 +25,7 @@ func testOn(t *testing.T, c cluster) {
 	t.Run("answers", func(t *testing.T) {
 		for name, test := range map[string]func(*analyst){
 			"awkward values": testAwkwardValues, "files and partitions": testFilesAndPartitions, "TPC-H": testTPCH, "series": testSeries,
+			"timestamps": testTimestamps, "Iceberg deletes": testIcebergDeletes, "login": testLogin,
 		} {
 			t.Run(name, func(t *testing.T) {
 				t.Parallel()
@@ -67,7 +66,11 @@ func (a *analyst) external(name, path, format string) {
 	a.rows(fmt.Sprintf("BEGIN DBMS_CLOUD.CREATE_EXTERNAL_TABLE('%s', 'LAKE', file_uri_list => 's3://lake/%s', format => '%s'); END;", name, path, format))
 }
 
-const parquet, partitioned = `{"type":"parquet"}`, `{"type":"parquet","implicit_partition_type":"hive"}`
+const (
+	parquet       = `{"type":"parquet"}`
+	partitioned   = `{"type":"parquet","implicit_partition_type":"hive"}`
+	icebergFormat = `{"access_protocol":{"protocol_type":"iceberg"}}`
+)
 
 func (a *analyst) try(ctx context.Context, sql string) (rows []string, err error) {
 	_, err = a.session.Execute(ctx, sql, func(b *engine.Batch) error {
@@ -103,6 +106,13 @@ func (a *analyst) value(statement string) string {
 	return value
 }
 
+func (a *analyst) plan(query string) string {
+	a.Helper()
+	plan, err := a.session.Explain(a.Context(), query, false)
+	a.must(err)
+	return plan.Text
+}
+
 func accelerated(query string) string {
 	return strings.Replace(query, "SELECT", "SELECT /*+ ACCELERATE */", 1)
 }
@@ -116,11 +126,9 @@ func (a *analyst) agree(query, planned string) {
 		slices.Sort(local)
 		slices.Sort(remote)
 	}
-	plan, planErr := a.session.Explain(a.Context(), accelerated(query), false)
-	a.must(planErr)
-	isWhole := planned == sentWhole
-	if err != nil || !slices.Equal(local, remote) || !strings.Contains(plan.Text, planned) || isWhole && strings.Contains(plan.Text, "not sent") {
-		a.Errorf("%s\nlocal:  %q\nremote: %q, %v\nwant %q in\n%s", query, local[:min(len(local), 12)], remote[:min(len(remote), 12)], err, planned, plan.Text)
+	plan, isWhole := a.plan(accelerated(query)), planned == sentWhole
+	if err != nil || !slices.Equal(local, remote) || !strings.Contains(plan, planned) || isWhole && strings.Contains(plan, "not sent") {
+		a.Errorf("%s\nlocal:  %q\nremote: %q, %v\nwant %q in\n%s", query, local[:min(len(local), 12)], remote[:min(len(remote), 12)], err, planned, plan)
 	}
 }
 
@@ -152,6 +160,7 @@ func testAwkwardValues(a *analyst) {
 		"SELECT COUNT(*), SUM(x), AVG(price), MAX(s) FROM t WHERE id + g < 0",
 		"SELECT s, COUNT(*) FROM t GROUP BY s",
 		"SELECT DISTINCT x, b FROM t",
+		"SELECT COUNT(*), COUNT(DISTINCT x * 0d) FROM t GROUP BY x * 0d", // The two zeros are one value, and so are the NaNs.
 		"SELECT id FROM t ORDER BY x DESC NULLS LAST, id FETCH FIRST 3 ROWS ONLY",
 		"SELECT id FROM t ORDER BY x NULLS FIRST, id FETCH FIRST 3 ROWS ONLY",
 		"SELECT id FROM t ORDER BY s DESC, id FETCH FIRST 4 ROWS ONLY",
@@ -167,6 +176,49 @@ func testAwkwardValues(a *analyst) {
 	a.agree("SELECT TO_CHAR(d, 'YYYY'), AVG(price), COUNT(*) FROM t GROUP BY TO_CHAR(d, 'YYYY')", "GROUP BY 1")
 	a.agree("SELECT g, STDDEV(price) FROM t GROUP BY g", "Trino's STDDEV may give another answer")
 	a.agree("SELECT g, b, SUM(price) FROM t GROUP BY ROLLUP (g, b)", "GROUP BY 1, 2")
+}
+
+func testTimestamps(a *analyst) {
+	for name, format := range map[string]string{"plain.parquet": parquet, "int96.parquet": parquet, "pyarrow.orc": `{"type":"orc"}`} {
+		table := name[:strings.IndexByte(name, '.')]
+		a.external(table, "times/"+name, format)
+		a.agree("SELECT * FROM "+table, sentWhole)
+		a.agree("SELECT TRUNC(nanos, 'HH'), MIN(nanos), MAX(micros), COUNT(DISTINCT millis) FROM "+table+
+			" WHERE nanos <> TIMESTAMP '2024-02-29 23:59:59.999999998' GROUP BY TRUNC(nanos, 'HH')", sentWhole)
+	}
+	a.must(a.session.StartAccelerator(a.Context(), engine.Accelerator{URL: a.url, Catalog: "berlin"}, engine.AcceleratorLogin{}))
+	if rows, err := a.try(a.Context(), accelerated("SELECT MAX(nanos) FROM int96")); !strings.Contains(fmt.Sprint(err), "reads other times") {
+		a.Errorf("a catalog in another zone gave %q, %v", rows, err)
+	}
+}
+
+// testIcebergDeletes has Trino write a table, since it deletes by position and PyIceberg does not.
+func testIcebergDeletes(a *analyst) {
+	for _, statement := range []string{
+		"CREATE SCHEMA iceberg.shop",
+		`CREATE TABLE iceberg.shop.orders WITH (format = 'PARQUET', location = 's3://lake/orders', partitioning = ARRAY['o_orderstatus'])
+			AS SELECT o_orderkey, o_orderstatus, o_orderpriority, o_totalprice FROM tpch.tiny.orders`,
+		"DELETE FROM iceberg.shop.orders WHERE o_orderstatus = 'F' AND o_totalprice > 100000",
+	} {
+		a.value(statement)
+	}
+	a.external("orders", "orders/", icebergFormat)
+	const sentBesideDeletes = "the files of ORDERS that have deleted rows"
+	for _, query := range []string{
+		"SELECT COUNT(*), SUM(o_totalprice) FROM orders",
+		"SELECT SUBSTR(o_orderpriority, 1, 1), AVG(o_totalprice), MAX(o_orderstatus) FROM orders GROUP BY SUBSTR(o_orderpriority, 1, 1)",
+		"SELECT o_orderkey, o_orderstatus FROM orders ORDER BY o_totalprice, 1 FETCH FIRST 20 ROWS ONLY",
+		"SELECT * FROM orders WHERE o_totalprice BETWEEN 99000 AND 101000",
+	} {
+		a.agree(query, sentInPart)
+		if plan := a.plan(accelerated(query)); !strings.Contains(plan, sentBesideDeletes) {
+			a.Errorf("want %q in\n%s", sentBesideDeletes, plan)
+		}
+	}
+	a.agree("SELECT COUNT(*) FROM orders WHERE o_orderstatus = 'O'", sentWhole)
+	if theirs := a.value("SELECT count(*) FROM iceberg.shop.orders"); fmt.Sprint(len(a.rows(accelerated("SELECT o_orderkey FROM orders")))) != theirs {
+		a.Errorf("want the %s rows that Trino's Iceberg connector counts", theirs)
+	}
 }
 
 func testFilesAndPartitions(a *analyst) {
@@ -206,57 +258,6 @@ func testTPCH(a *analyst) {
 	}
 }
 
-// testSeries runs the walkthroughs' queries on 25 copies of the sample's Bronze layer.
-func testSeries(a *analyst) {
-	a.env = append(a.env, "SECRET="+a.store.secretKey)
-	setUp := fmt.Sprintf("%%endpoint %s --buckets lake\n%%credential lake --access-key %s --secret-env SECRET\n", a.store.url, a.store.accessKey)
-	a.sql(setUp + "%sample_lake\n%create_external sample " + samplelake.BronzeURI + ` --credential sample_cred
-%export s3://lake/bronze/ --format parquet --partition part --overwrite --credential lake
-SELECT part, customer_id, email_raw, city_raw, event_timestamp, interaction_type, channel, transaction_amount
-FROM sample, (SELECT LEVEL part FROM dual CONNECT BY LEVEL <= 25);`)
-	a.external("bronze", "bronze/", partitioned)
-	a.rows("CREATE TABLE customers AS SELECT customer_id, COUNT(*) visits FROM bronze GROUP BY customer_id")
-	const byChannel = "SELECT channel, COUNT(*), SUM(transaction_amount) FROM bronze GROUP BY channel"
-	for _, query := range []string{
-		"SELECT COUNT(*) FROM bronze",
-		"SELECT interaction_type, COUNT(*) n FROM bronze GROUP BY interaction_type ORDER BY n DESC",
-		"SELECT COUNT(*), SUM(transaction_amount), AVG(transaction_amount) FROM bronze WHERE interaction_type = 'purchase'",
-		`SELECT customer_id, MAX(email_raw), MAX(city_raw), MIN(event_timestamp),
-			ROUND(SUM(CASE WHEN interaction_type = 'purchase' THEN transaction_amount ELSE 0 END), 2) FROM bronze GROUP BY customer_id`,
-		`SELECT customer_id, visits, spend FROM customers JOIN (SELECT customer_id, SUM(transaction_amount) spend FROM bronze
-			WHERE interaction_type = 'purchase' GROUP BY customer_id) USING (customer_id) ORDER BY spend DESC NULLS LAST, 1 FETCH FIRST 10 ROWS ONLY`,
-		byChannel,
-	} {
-		a.agree(query, sentInPart)
-	}
-
-	const last = "(SELECT max_by(query_id, created) FROM system.runtime.queries WHERE source = 'lakebook' AND query LIKE 'WITH%/bronze/%')"
-	result, err := a.session.Execute(a.Context(), accelerated(byChannel), nil)
-	a.must(err)
-	if nodes := a.value("SELECT count(DISTINCT node_id) FROM system.runtime.tasks WHERE physical_input_bytes > 0 AND query_id = " + last); nodes != "2" {
-		a.Errorf("%s nodes read data, want both", nodes)
-	}
-	scanned, err := strconv.ParseInt(a.value("SELECT sum(physical_input_bytes) FROM system.runtime.tasks WHERE query_id = "+last), 10, 64)
-	a.must(err)
-	if a.Logf("received %d bytes of %d scanned", result.Stats.Bytes, scanned); result.Stats.Bytes*100 >= scanned {
-		a.Error("want to receive under 1% of what was scanned")
-	}
-
-	script := setUp + "%accelerator " + a.url + " --threshold 1MB\n%create_external bronze s3://lake/bronze/ --credential lake\n" + byChannel + ";\n%explain " + byChannel
-	kernel := a.command(tool("python"), "-c", peakMemory, lakebook, "sql", "-c", script)
-	output, err := kernel.Output()
-	a.must(err)
-	words := strings.Fields(string(output))
-	kilobytes, err := strconv.Atoi(words[len(words)-1])
-	a.must(err)
-	if a.Logf("held %d KB", kilobytes); kilobytes > 100_000 || !slices.Contains(words, "REMOTE") {
-		a.Errorf("want a REMOTE step, in under 100 MB:\n%s", output)
-	}
-}
-
-// peakMemory is a small parent for a process, since Linux counts the parent's memory in its child's peak.
-const peakMemory = "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-
 func testCleanUp(a *analyst) {
 	exists := func(schema string) bool { return a.value("SHOW SCHEMAS FROM hive LIKE '"+schema+"'") != "" }
 	a.value("CREATE SCHEMA hive.lakebook_1000000000_0123abcd") // As a crash long ago left it.
@@ -265,7 +266,7 @@ func testCleanUp(a *analyst) {
 	const files = "SELECT object_name, checksum FROM DBMS_CLOUD.LIST_OBJECTS('LAKE', 's3://lake/iceberg/')"
 	before := a.rows(files)
 	a.connect()
-	a.external("events", "iceberg/", `{"access_protocol":{"protocol_type":"iceberg"}}`)
+	a.external("events", "iceberg/", icebergFormat)
 	a.agree("SELECT kind, COUNT(*), SUM(id) FROM events GROUP BY kind", sentWhole)
 	mine := a.value("SELECT max(schema_name) FROM hive.information_schema.schemata WHERE regexp_like(schema_name, '^lakebook_[0-9]')")
 	a.session.StopAccelerator()

@@ -38,6 +38,16 @@ def awkward() -> pa.Table:
     })
 
 
+def times() -> pa.Table:
+    """Around a leap day's end, and an hour that Berlin's clocks skip."""
+    nanos = [None, 200_000_000_000_001, 1_711_852_200_123_456_789, *(1_709_251_199_999_999_997 + n for n in range(5))]
+    return pa.table({
+        "nanos": pa.array(nanos, pa.timestamp("ns")),
+        "micros": pa.array([n and n // 1000 for n in nanos], pa.timestamp("us")),
+        "millis": pa.array([n and n // 1000_000 for n in nanos], pa.timestamp("ms")),
+    })
+
+
 def iceberg() -> None:
     catalog = SqlCatalog("tests", uri="sqlite:///:memory:", warehouse="s3://lake/warehouse", **{
         "s3.endpoint": url, "s3.access-key-id": key, "s3.secret-access-key": secret, "s3.region": "us-east-1"})
@@ -58,6 +68,10 @@ write("awkward/0.parquet", awkward().slice(0, 5))
 write("awkward/1.parquet", awkward().slice(5))
 write("awkward/2.parquet", awkward().slice(0, 0))
 write("orc/0.orc", awkward())
+write("times/pyarrow.orc", times())
+write("times/plain.parquet", times().append_column("utc", times()["micros"].cast(pa.timestamp("us", "UTC"))))
+with s3.open_output_stream("lake/times/int96.parquet") as legacy:
+    pq.write_table(times(), legacy, use_deprecated_int96_timestamps=True)
 write("unsigned/0.parquet", pa.table({"u": pa.array([2**32 - 1], pa.uint32())}))
 write("drift/0.parquet", pa.table({"n": pa.array([Decimal("1.25")], pa.decimal128(5, 2))}))
 write("drift/1.parquet", pa.table({"n": pa.array([Decimal("1.255")], pa.decimal128(6, 3))}))

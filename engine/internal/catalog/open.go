@@ -156,6 +156,14 @@ func (t *openTable) Expose(ctx context.Context, columns []int, filter source.Fil
 	return nil, source.Obstaclef("%s has rows in the database", t.definition.Name)
 }
 
+// Divide implements source.Exposer.
+func (t *openTable) Divide(ctx context.Context, filter source.Filter) (intact, rest source.Table, err error) {
+	if exposer, ok := t.Table.(source.Exposer); ok {
+		return exposer.Divide(ctx, filter)
+	}
+	return nil, nil, nil
+}
+
 func (t *openTable) Estimate(ctx context.Context, columns []int, filter source.Filter) (source.Estimate, error) {
 	estimate, err := t.Table.Estimate(ctx, columns, filter)
 	if err != nil || t.statistics == nil {

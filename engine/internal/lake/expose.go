@@ -27,7 +27,7 @@ func (t *Table) Expose(ctx context.Context, columns []int, filter source.Filter)
 		case bucket == "" || file.Store.ID() != listing.Files[0].Store.ID():
 			return nil, source.Obstaclef("the files of %s are not in one S3 bucket", t.def.Name)
 		case file.Deletes != nil:
-			return nil, source.Obstaclef("%s has delete files", t.def.Name)
+			return nil, source.Obstaclef("the files of %s that have deleted rows", t.def.Name)
 		case t.kind.Text:
 			return nil, t.notColumnar()
 		}
@@ -66,6 +66,9 @@ func (t *Table) Expose(ctx context.Context, columns []int, filter source.Filter)
 	store := files[0].file.Store
 	set.Folder = commonFolder(versions[0].Key, versions[len(versions)-1].Key)
 	set.Recheck = func(ctx context.Context) error { return recheck(ctx, store, set.Folder, versions) }
+	set.Read = func(ctx context.Context, file, column int, visit func(types.Value)) error {
+		return t.readColumn(ctx, *files[file].file, columns[column], visit)
+	}
 	return set, nil
 }
 

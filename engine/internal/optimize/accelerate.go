@@ -113,10 +113,16 @@ func (a *acceleration) isCandidate(n plan.Node) bool {
 
 // send returns what stands for n if it can be sent, whole or all but a last step, and otherwise nil.
 func (a *acceleration) send(n plan.Node, wanted []*plan.Column) plan.Node {
-	if sort, ok := n.(*plan.Sort); ok {
+	sort, isSort := n.(*plan.Sort)
+	if isSort {
 		for _, key := range sort.Keys {
 			wanted = plan.AddColumns(slices.Clip(wanted), key.Expr)
 		}
+	}
+	if parts := a.divide(n); parts != nil {
+		return parts.send(n, wanted)
+	}
+	if isSort {
 		top := a.remote(sort, wanted)
 		if top == nil {
 			return nil
@@ -137,11 +143,9 @@ func (a *acceleration) send(n plan.Node, wanted []*plan.Column) plan.Node {
 }
 
 func (a *acceleration) remote(n plan.Node, wanted []*plan.Column) plan.Node {
-	scan := &plan.Scan{}
-	for _, column := range n.Output() {
-		if slices.Contains(wanted, column) {
-			scan.Columns, scan.Positions = append(scan.Columns, column), append(scan.Positions, len(scan.Columns))
-		}
+	scan := &plan.Scan{Columns: offered(n, wanted)}
+	for i := range scan.Columns {
+		scan.Positions = append(scan.Positions, i)
 	}
 	var err error
 	if scan.Table, err = a.to.Table(a.ctx, n, scan.Columns); err == nil {
@@ -153,6 +157,12 @@ func (a *acceleration) remote(n plan.Node, wanted []*plan.Column) plan.Node {
 		a.err = cmp.Or(a.err, err)
 	}
 	return nil
+}
+
+// offered returns those of n's columns that are wanted.
+func offered(n plan.Node, wanted []*plan.Column) []*plan.Column {
+	columns, _ := partition(n.Output(), func(column *plan.Column) bool { return slices.Contains(wanted, column) })
+	return columns
 }
 
 // sendSomeFilters keeps here the conjuncts that cannot be sent. The rest cannot fail, so may go first.
@@ -170,27 +180,42 @@ func (a *acceleration) sendSomeFilters(scan *plan.Scan, wanted []*plan.Column) p
 	return nil
 }
 
-// sendPartialGroups groups there by the columns that the keys use, and here by the keys. Sums of
-// floats are left alone, since they would be rounded twice.
+// sendPartialGroups groups there by the columns that the keys use, and here by the keys.
 func (a *acceleration) sendPartialGroups(n *plan.Aggregate) plan.Node {
+	s := a.splitGroups(n, func(s *split, key plan.Expr) plan.Expr {
+		s.keep(key)
+		return key
+	})
+	if s == nil || len(s.partial.Keys) == 0 { // With no key, it would give a row even if there were none.
+		return nil
+	}
+	return s.finish(a.remote(s.partial, s.partial.Output()))
+}
+
+// splitGroups returns nil unless n's results can be combined from partial ones. Sums of floats
+// cannot, since they would be rounded twice. The function adds a key to the partial stage, and
+// returns it as the final one computes it.
+func (a *acceleration) splitGroups(n *plan.Aggregate, stage func(*split, plan.Expr) plan.Expr) *split {
 	combines := func(call plan.AggregateCall) bool {
 		return isBasic(call) && (!call.Column.Typ.Kind.IsFloat() || ignoresDuplicates(call))
 	}
 	if !all(n.Calls, combines) || anyExpr(n, plan.IsVolatile) {
 		return nil
 	}
-	s := split{partial: &plan.Aggregate{Input: n.Input}, final: &plan.Aggregate{Keys: n.Keys}}
+	s := &split{partial: &plan.Aggregate{Input: n.Input}, final: &plan.Aggregate{}}
 	for _, key := range n.Keys {
-		s.keep(key.Expr)
-	}
-	if len(s.partial.Keys) == 0 {
-		return nil // It would give a row even if there were none.
+		s.final.Keys = append(s.final.Keys, plan.Assignment{Column: key.Column, Expr: stage(s, key.Expr)})
 	}
 	for _, call := range n.Calls {
 		s.decompose(call)
 	}
 	s.partial.EstimatedRows = n.EstimatedRows
-	if s.final.Input = a.remote(s.partial, s.partial.Output()); s.final.Input == nil {
+	return s
+}
+
+// finish returns the later stages over what stands for the partial one, or nil if nothing does.
+func (s *split) finish(partial plan.Node) plan.Node {
+	if s.final.Input = partial; partial == nil {
 		return nil
 	}
 	return extended(s.final, s.results...)

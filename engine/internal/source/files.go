@@ -12,6 +12,9 @@ type Exposer interface {
 	// Expose returns the files that a filter leaves, and how they hold the given columns. It
 	// fails with an Obstacle if reading them plainly would not give the table's rows.
 	Expose(ctx context.Context, columns []int, filter Filter) (*FileSet, error)
+	// Divide returns the files that a filter leaves as two tables: those with no deleted rows,
+	// and the rest. Both are nil if either would be empty.
+	Divide(ctx context.Context, filter Filter) (intact, rest Table, err error)
 }
 
 // Obstacle is the reason why some work cannot be handed to another engine. It is no fault.
@@ -32,6 +35,8 @@ type FileSet struct {
 	Listed  int // The files that there were before pruning.
 	// Recheck fails if a file has been replaced or deleted since it was listed.
 	Recheck func(ctx context.Context) error
+	// Read visits the values other than NULL that one of the Columns has in one of the Files.
+	Read func(ctx context.Context, file, column int, visit func(types.Value)) error
 }
 
 // File is one of a FileSet.

@@ -6,7 +6,8 @@
 //
 // A subplan is sent only if each expression in it is known to give Lakebook's value for every row;
 // otherwise a source.Obstacle says why not. Before a statement runs, the cluster must show that it
-// sees each file, and after it, the files must be unchanged. No S3 credential reaches this package.
+// sees each file and reads times as we do, and after it, the files must be unchanged. No S3
+// credential reaches this package.
 package trino
 
 import (

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/lakebook/lakebook/engine/internal/source"
-	"github.com/lakebook/lakebook/engine/sqlerr"
 )
 
 // A schema's name says when it was made. Its owner uses it only while it is young, so anyone may
@@ -24,15 +23,10 @@ type workspace struct {
 	made    time.Time
 	created map[string]bool
 	seen    map[sighting]bool
+	clocks  map[string]bool // The timestamp columns that it reads as we do.
 }
 
-// sighting is a file as the cluster reads it through a table over some folder.
-type sighting struct {
-	folder, path string
-	size, rows   int64
-}
-
-// prepare makes sure that the tables exist and show their files, and returns their schema.
+// prepare makes sure that the tables exist and are read rightly, and returns their schema.
 func (a *Accelerator) prepare(ctx context.Context, tables []*fileTable, counters *source.Counters) (schema string, err error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -43,7 +37,7 @@ func (a *Accelerator) prepare(ctx context.Context, tables []*fileTable, counters
 		if err := a.run(ctx, request{sql: "CREATE SCHEMA " + a.qualified(schema)}, nil); err != nil {
 			return "", err
 		}
-		a.workspace = &workspace{schema, now, map[string]bool{}, map[sighting]bool{}}
+		a.workspace = &workspace{schema, now, map[string]bool{}, map[sighting]bool{}, map[string]bool{}}
 	}
 	w := a.workspace
 	for _, table := range tables {
@@ -56,40 +50,11 @@ func (a *Accelerator) prepare(ctx context.Context, tables []*fileTable, counters
 		if err := a.checkFiles(ctx, table, counters); err != nil {
 			return "", err
 		}
+		if err := a.checkClocks(ctx, table, counters); err != nil {
+			return "", err
+		}
 	}
 	return w.schema, nil
-}
-
-// checkFiles has the cluster count the rows of each file, once. It silently finds none in a
-// subfolder unless its catalog is set to look there, and its bucket may be another store's.
-func (a *Accelerator) checkFiles(ctx context.Context, t *fileTable, counters *source.Counters) error {
-	w := a.workspace
-	unseen := func() *source.File {
-		for i, file := range t.Files {
-			if !w.seen[sighting{t.Folder, t.path(file.Key), file.Size, file.Rows}] {
-				return &t.Files[i]
-			}
-		}
-		return nil
-	}
-	if unseen() == nil {
-		return nil
-	}
-	count := "SELECT path, size, count(*) FROM (" + t.query(`"$path" AS path, "$file_size" AS size`) + ") GROUP BY 1, 2"
-	err := a.run(ctx, request{sql: count, schema: w.schema, received: &counters.Received}, func(row []any) error {
-		if len(row) != 3 {
-			return errMalformed
-		}
-		size, _ := row[1].(int64)
-		rows, _ := row[2].(int64)
-		w.seen[sighting{t.Folder, firstText(row), size, rows}] = true
-		return nil
-	})
-	if file := unseen(); err == nil && file != nil {
-		return sqlerr.New(remoteFailed, "the accelerator does not see the %d rows of %s", file.Rows, t.path(file.Key)).
-			WithHint("Its catalog %s must read the same store, and set hive.recursive-directories=true.", a.options.Catalog)
-	}
-	return err
 }
 
 // sweep drops the schemas that are too old to be in use.
