@@ -53,6 +53,7 @@ func (s *Session) run(ctx context.Context, work func(*statement) error) (*Result
 	} else if err != nil {
 		return nil, sqlerr.From(err)
 	}
+	st.result.Notes = append(st.result.Notes, st.Catalog.Notes.All()...)
 	st.result.Stats = st.cost.stats()
 	st.result.Stats.Elapsed, st.result.Stats.LakeDigest = time.Since(st.Now), st.Catalog.LakeDigest()
 	return &st.result, nil

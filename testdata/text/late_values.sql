@@ -28,12 +28,12 @@ SELECT day, ratio, total FROM widest ORDER BY day;
 --# notes
 EXEC DBMS_CLOUD.CREATE_EXTERNAL_TABLE('parts', NULL, 's3://lake/parts/', format => '{"schema":"all"}');
 --> PL/SQL procedure successfully completed.
---> Column price is read as text: "$1.50" is not a plain number. To compute with it, use TO_NUMBER with a format such as '$999,999.99' or '9999.99PR'.
+--> Column price is read as numbers, such as "$1.50". "formattednumbers":false keeps its text.
 --# types
 SELECT * FROM parts ORDER BY id;
---> ID VARCHAR2(4000) | AMOUNT NUMBER | PRICE VARCHAR2(4000)
---> 1 | NULL | $1.50
---> x | 2.5 | $10.00
+--> ID VARCHAR2(4000) | AMOUNT NUMBER | PRICE NUMBER
+--> 1 | NULL | 1.5
+--> x | 2.5 | 10
 
 -- What does not fit an internal table is a bad row in every format.
 --# parquet people.parquet

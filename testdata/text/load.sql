@@ -11,7 +11,7 @@ CREATE TABLE stock (id NUMBER NOT NULL, item VARCHAR2(6), price NUMBER(4,2));
 
 -- A load that passes its reject limit loads nothing, and its bad rows can still be seen.
 EXEC DBMS_CLOUD.COPY_DATA('stock', NULL, 's3://lake/stock.csv', format => '{"type":"csv","skipheaders":1,"rejectlimit":3}');
---> ORA-20003: reject limit of 3 reached at s3://lake/stock.csv, line 6, column PRICE: the row has 2 of its 3 fields; "skipheaders" skips titles, and "ignoremissingcolumns":true reads missing fields as NULL
+--> ORA-20003: reject limit of 3 reached at s3://lake/stock.csv, line 6, column PRICE: the row has 2 of its 3 fields; "ignoremissingcolumns":true reads missing fields as NULL
 --> Mend the rows, or raise "rejectlimit". Rows rejected: 4. SELECT * FROM COPY$1_BAD shows them.
 --> at: DBMS_CLOUD.COPY_DATA('stock', NULL, 's3://lake/stock.csv', format => '{"type":"csv","skipheaders":1,"rejectlimit":3}')
 SELECT COUNT(*) FROM stock;
@@ -39,7 +39,7 @@ SELECT line, column_name, reason FROM copy$2_bad;
 --> 3 | ID | "two" is not a NUMBER
 --> 4 | ITEM | "screw, long" is too long for VARCHAR2(6); "truncatecol":true cuts it
 --> 5 | ID | there is no value, and the column is NOT NULL
---> 6 | PRICE | the row has 2 of its 3 fields; "skipheaders" skips titles, and "ignoremissingcolumns":true reads missing fields as NULL
+--> 6 | PRICE | the row has 2 of its 3 fields; "ignoremissingcolumns":true reads missing fields as NULL
 
 EXEC DBMS_CLOUD.CREATE_EXTERNAL_TABLE('raw_stock', NULL, 's3://lake/stock.csv', 'id NUMBER, item VARCHAR2(6), price NUMBER', format => '{"type":"csv","skipheaders":1}');
 --> PL/SQL procedure successfully completed.
@@ -56,7 +56,7 @@ EXEC DBMS_CLOUD.VALIDATE_EXTERNAL_TABLE('raw_stock', stop_on_error => FALSE, ope
 SELECT record FROM validate$5_log WHERE :id = 5;
 --> RECORD
 --> s3://lake/stock.csv, line 3, column ID: "two" is not a NUMBER
---> s3://lake/stock.csv, line 6, column PRICE: the row has 2 of its 3 fields; "skipheaders" skips titles, and "ignoremissingcolumns":true reads missing fields as NULL
+--> s3://lake/stock.csv, line 6, column PRICE: the row has 2 of its 3 fields; "ignoremissingcolumns":true reads missing fields as NULL
 --> Completed. Rows: 4. Rejected: 2.
 SELECT id, type, status, table_name, rows_loaded, rows_rejected, badfile_table FROM user_load_operations ORDER BY id;
 --> ID | TYPE | STATUS | TABLE_NAME | ROWS_LOADED | ROWS_REJECTED | BADFILE_TABLE

@@ -27,7 +27,7 @@ EXEC DBMS_CLOUD.CREATE_EXTERNAL_TABLE('events', NULL, 's3://lake/events/', 'id N
 SELECT * FROM events ORDER BY id;
 --> ID | OK | TAGS | AT
 --> 0.5 | NULL | NULL | 2024-01-02 03:04:05.5
---> 9007199254740993 | TRUE | ["a", "b"] | NULL
+--> 9007199254740993 | TRUE | ["a","b"] | NULL
 
 -- A bad value fails the queries that read it.
 --# text bad.csv
@@ -72,7 +72,7 @@ EXEC DBMS_CLOUD.CREATE_EXTERNAL_TABLE('odd', NULL, 's3://lake/odd.csv');
 --> Column amount is read as text: "n/a" is unlike its other values. If that stands for a missing value, name it in "nullif".
 --> Column day is read as text: its dates could have the day or the month first. Say which, as in "dateformat":"DD/MM/YYYY".
 --> Column weight is read as text: its commas could mark decimals or thousands. Say which, with "numericcharacters":",." or ".,".
---> The table is taken to start on line 2 of each file. "skipheaders" says otherwise.
+--> The table is taken to start on line 2. "skipheaders" says otherwise.
 EXEC DBMS_CLOUD.CREATE_EXTERNAL_TABLE('told', NULL, 's3://lake/odd.csv', format => '{"nullif":"n/a","dateformat":"DD/MM/YYYY","numericcharacters":".,"}');
 --> PL/SQL procedure successfully completed.
 SELECT SUM(amount), MAX(day), SUM(weight) FROM told;

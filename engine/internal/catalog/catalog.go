@@ -11,6 +11,7 @@ import (
 	"maps"
 	"time"
 
+	"github.com/lakebook/lakebook/engine/internal/format"
 	"github.com/lakebook/lakebook/engine/internal/lake"
 	"github.com/lakebook/lakebook/engine/internal/source"
 	"github.com/lakebook/lakebook/engine/internal/stats"
@@ -54,6 +55,7 @@ type Catalog struct {
 	Lake *lake.Lake
 	// Presumption, if set, is given to the tables that are opened.
 	Presumption *lake.Presumption
+	Notes       format.Notes // Of the text files that the statement reads.
 
 	opened map[opening]*lake.Table
 }

@@ -26,7 +26,9 @@ func (c *Catalog) OpenDefinition(ctx context.Context, def *lake.Definition, keys
 	if err := part.RefuseFor(def.Name); err != nil {
 		return nil, err
 	}
-	return c.Lake.Open(def, keys), nil
+	files := c.Lake.Open(def, keys)
+	files.Notes = &c.Notes
+	return files, nil
 }
 
 // History returns the metadata of an Iceberg table, which lists its snapshots.

@@ -9,12 +9,15 @@
 package format
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"io"
 
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/source"
 	"github.com/lakebook/lakebook/engine/internal/vector"
+	"github.com/lakebook/lakebook/engine/sqlerr"
 	"github.com/lakebook/lakebook/engine/types"
 )
 
@@ -22,7 +25,7 @@ import (
 type Kind struct {
 	Options []string // The options that it takes, besides those of every table.
 	// Text says that files do not describe themselves, so that what is read from one depends
-	// on the table's options and columns.
+	// on the table's options and columns. Its Format is an Inferrer.
 	Text bool
 	// Seeks says that its decoders are Seekers, and its splits Counted.
 	Seeks bool
@@ -33,7 +36,7 @@ type Kind struct {
 type Config struct {
 	Options Options
 	// Columns are the table's stored columns. They are nil while the table is being created
-	// without a column list: a text format's Open then infers a schema.
+	// without a column list: a text format is then used only as an Inferrer.
 	Columns []Column
 	// StoreNull says that a value that does not convert is NULL, and its row is kept.
 	StoreNull bool
@@ -43,6 +46,7 @@ type Config struct {
 	// Reject is told of each bad row, by any goroutine. The row is left out if it returns nil;
 	// otherwise its error is the scan's.
 	Reject func(Rejection) error
+	Notes  *Notes        // For what the user should know of the files that are read. It may be nil.
 	Budget *mem.Budget   // For buffers whose size the file decides.
 	Labels map[int]Label // By field id.
 }
@@ -60,6 +64,8 @@ type Rejection struct {
 	Column string // Empty if the fault is the whole row's.
 	Reason string
 	Record string // The row's text, if it has any.
+	// Malformed says that the fault is in how the row is written, so that no other type would help.
+	Malformed bool
 }
 
 func (r Rejection) String() string {
@@ -69,6 +75,15 @@ func (r Rejection) String() string {
 	return fmt.Sprintf("%s, line %d%s: %s", r.File, r.Line, r.Column, r.Reason)
 }
 
+// Damaged names the file in a format's plain error.
+func Damaged(name string, err error) error {
+	if _, isKnown := errors.AsType[*sqlerr.Error](err); isKnown || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return sqlerr.New(sqlerr.ExternalReadFailed, "cannot read %s: %w", name, err).
+		WithHint("Check the table's format. If the file is damaged, replace it or leave it out of the URI.")
+}
+
 // Format reads the files of one table for one statement. It is safe for concurrent use.
 type Format interface {
 	// Open reads as little as describes the file. The result outlives the statement in a
@@ -76,6 +91,12 @@ type Format interface {
 	Open(in Input) (File, error)
 	// NewDecoder returns a decoder for one worker.
 	NewDecoder() Decoder
+}
+
+// Inferrer is a Format whose files do not describe themselves.
+type Inferrer interface {
+	// Infer returns the columns that suit some files, of which the first shows how all are written.
+	Infer(ctx context.Context, files []Input) (*Schema, error)
 }
 
 // Input is one version of a file. Reading in order within the ranges that File.Ranges named is

@@ -15,7 +15,7 @@ import (
 )
 
 // Define checks a definition against the files that it names, and returns it complete. Unless
-// it has to merge schemas or discover folders, it looks at the first file only.
+// it has to infer from text, merge schemas or discover folders, it looks at the first file only.
 func (l *Lake) Define(ctx context.Context, def Definition, credential objstore.Credential) (*Definition, error) {
 	given := def.Format
 	def.Format, def.Columns, def.Paths = format.Options{}, slices.Clone(def.Columns), PathLayout{}
@@ -197,25 +197,11 @@ func (d *definer) settleColumns(ctx context.Context) error {
 
 func (d *definer) inferColumns(ctx context.Context) (err error) {
 	d.def.Inferred = true
-	var columns []format.Column
-	var detected format.Options
 	table := d.lake.Open(d.def, d.credential)
-	merge := func(schema *format.Schema) {
-		if columns == nil {
-			detected, d.def.warnings = schema.Detected, append(d.def.warnings, schema.Notes...)
-		}
-		columns = mergeColumns(columns, schema.Columns)
-	}
-	var files []File
-	if !strings.EqualFold(d.def.Format.Text("schema", ""), "all") {
-		err = d.openFirst(ctx, table, merge)
-	} else if files, err = d.allFiles(ctx); err == nil {
-		err = table.eachSchema(ctx, files, merge)
-	}
+	columns, err := d.fileColumns(ctx, table)
 	if err != nil {
 		return err
 	}
-	maps.Copy(d.def.Format, detected)
 	for i, column := range d.pathTypes {
 		switch at := position(columns, column.Name); {
 		case at >= 0 && table.kind.Text: // Its fields are counted, so it keeps its place.
@@ -231,6 +217,51 @@ func (d *definer) inferColumns(ctx context.Context) (err error) {
 		return table.damaged(&d.first, err)
 	}
 	return nil
+}
+
+// fileColumns returns the columns that the files have, or that suit their text.
+func (d *definer) fileColumns(ctx context.Context, table *Table) (columns []format.Column, err error) {
+	choice := strings.ToLower(d.def.Format.Text("schema", ""))
+	if table.kind.Text {
+		return d.inferFromText(ctx, table, choice)
+	}
+	merge := func(schema *format.Schema) { columns = mergeColumns(columns, schema.Columns) }
+	var files []File
+	if choice != "all" {
+		err = d.openFirst(ctx, table, merge)
+	} else if files, err = d.allFiles(ctx); err == nil {
+		err = table.eachSchema(ctx, files, merge)
+	}
+	return columns, err
+}
+
+// inferFromText takes some files from all through the listing, unless the choice is the first or all.
+func (d *definer) inferFromText(ctx context.Context, table *Table, choice string) ([]format.Column, error) {
+	const sampled = 64
+	reader, err := table.newDescriber()
+	files, places := []File{d.first}, d.listed.places
+	if err == nil && choice != "first" && (len(places) > 1 || places[0].Key != d.first.Key) {
+		if files, err = d.allFiles(ctx); err == nil && len(files) == 0 {
+			err = places[0].isEmpty()
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	inputs := make([]format.Input, len(files))
+	if choice != "all" {
+		inputs = inputs[:min(len(files), sampled)]
+	}
+	for i := range inputs {
+		inputs[i] = directInput{ctx, &files[i*(len(files)-1)/max(len(inputs)-1, 1)]}
+	}
+	schema, err := reader.(format.Inferrer).Infer(ctx, inputs)
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(d.def.Format, schema.Detected)
+	d.def.warnings = append(d.def.warnings, schema.Notes...)
+	return schema.Columns, nil
 }
 
 // eachSchema opens files together, and visits their schemas in order.

@@ -41,25 +41,7 @@ func mergeColumns(merged, next []format.Column) []format.Column {
 // match returns where each of a table's columns is among a file's, or -1. Names match exactly
 // if they can, and otherwise ignoring case.
 func match(table, file []format.Column) []int {
-	positions, taken := slices.Repeat([]int{-1}, len(table)), make([]bool, len(file))
-	keys := []func(format.Column) string{
-		func(c format.Column) string { return c.Name },
-		func(c format.Column) string { return strings.ToUpper(c.Name) },
-	}
-	for _, key := range keys {
-		free := make(map[string]int, len(file))
-		for at, column := range slices.Backward(file) {
-			if !taken[at] {
-				free[key(column)] = at
-			}
-		}
-		for i, column := range table {
-			if at, ok := free[key(column)]; ok && positions[i] < 0 && !taken[at] {
-				positions[i], taken[at] = at, true
-			}
-		}
-	}
-	return positions
+	return format.MatchNames(format.Names(table), format.Names(file), strings.ToUpper)
 }
 
 // widen returns a type that holds the values of both.

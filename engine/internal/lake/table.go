@@ -3,7 +3,6 @@ package lake
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -23,7 +22,8 @@ import (
 type Table struct {
 	// OnReject, if set before a scan, is told of each bad row, one call at a time.
 	OnReject func(format.Rejection)
-	Loading  bool // As in format.Config.
+	Loading  bool          // As in format.Config,
+	Notes    *format.Notes // and so is this.
 	// Presumption, if set before any listing, is that of the statement's attempt.
 	Presumption *Presumption
 
@@ -197,7 +197,7 @@ func (t *Table) newFormat(reject func(format.Rejection) error, noFastPaths bool)
 	}
 	return t.kind.New(format.Config{
 		Options: t.def.Format, Columns: t.def.storedColumns(), StoreNull: t.storeNull, Loading: t.Loading,
-		Reject: reject, NoFastPaths: noFastPaths, Budget: t.lake.budget, Labels: t.labels,
+		Reject: reject, Notes: t.Notes, NoFastPaths: noFastPaths, Budget: t.lake.budget, Labels: t.labels,
 	})
 }
 
@@ -232,13 +232,7 @@ func (t *Table) describe(ctx context.Context, reader format.Format, file *File, 
 }
 
 // damaged names the file in a format's error.
-func (t *Table) damaged(file *File, err error) error {
-	if _, isKnown := errors.AsType[*sqlerr.Error](err); isKnown || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
-		return err
-	}
-	return sqlerr.New(sqlerr.ExternalReadFailed, "cannot read %s: %w", file.URI(), err).
-		WithHint("Check the table's format. If the file is damaged, replace it or leave it out of the URI.")
-}
+func (t *Table) damaged(file *File, err error) error { return format.Damaged(file.URI(), err) }
 
 // rejections counts a scan's bad rows against the table's limit.
 type rejections struct {
@@ -267,6 +261,9 @@ func (r *rejections) add(row format.Rejection) error {
 		return sqlerr.New(sqlerr.RejectLimitReached, "reject limit of %d reached at %s: %s", t.rejectLimit, where, row.Reason).
 			WithHint(`Mend the rows, or raise "rejectlimit".`)
 	}
-	return sqlerr.New(sqlerr.ExternalReadFailed, "cannot read %s: %s", where, row.Reason).
-		WithHint(`Declare a type that fits, or create the table with "conversionerrors":"store_null" or a "rejectlimit".`)
+	err := sqlerr.New(sqlerr.ExternalReadFailed, "cannot read %s: %s", where, row.Reason)
+	if row.Malformed {
+		return err.WithHint("Mend the file, or create the table again with the options that suit it.")
+	}
+	return err.WithHint(`Declare a type that fits, or create the table with "conversionerrors":"store_null" or a "rejectlimit".`)
 }

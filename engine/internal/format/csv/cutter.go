@@ -1,13 +1,17 @@
 package csv
 
 import (
+	"bytes"
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/lakebook/lakebook/engine/internal/format/text"
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 )
+
+const endOfFile = "\x1a" // As DOS programs write it.
 
 // layout is how one file's records become rows.
 type layout struct {
@@ -16,6 +20,7 @@ type layout struct {
 	names  []string // For each field, what errors call it.
 	least  int      // Fields that a record needs.
 	most   int      // Fields that it may have. More would mean that an unquoted delimiter has shifted them.
+	asides
 }
 
 type cutter struct {
@@ -23,6 +28,8 @@ type cutter struct {
 	index  index
 	wanted []int // Fields.
 	ends   []int32
+	all    []int32 // Like ends, for every field.
+	values []string
 	bare   bool // A field is its value, unless it starts with
 	opener byte // this.
 }
@@ -61,7 +68,11 @@ func (c *cutter) nextRecord(block *text.Block) (start, end int) {
 }
 
 func (c *cutter) Cut(block *text.Block, rows *text.Rows, limit int) {
-	data := block.Data
+	data, sifts := block.Data, c.sifts()
+	last := math.MaxInt // Where the file's last row ends, at the earliest.
+	if block.Final && c.totals != keepTotals {
+		last = len(bytes.TrimRight(data, " \t\r\n"+endOfFile+c.delimiter+c.terminator))
+	}
 	for block.Next < len(data) && !rows.Full(limit) {
 		start, end := c.nextRecord(block)
 		record := vector.NewSpan(start, end-start)
@@ -69,6 +80,9 @@ func (c *cutter) Cut(block *text.Block, rows *text.Rows, limit int) {
 			rows.Faults = append(rows.Faults, text.Fault{Record: record, Fatal: true,
 				Reason: `a quote is never closed; if the file does not quote its fields, set "quote":""`})
 			return
+		}
+		if (sifts || end >= last) && c.isAside(data, record, end >= last, rows) {
+			continue
 		}
 		count := c.index.fieldEnds(c.ends, start, end)
 		if count < c.least || count > c.most || c.skipBlank || !c.index.orderly {
@@ -112,7 +126,6 @@ func (c *cutter) fieldStart(ends []int32, recordStart, field int) int {
 
 // isNoRow reports whether a record is a blank line. In a file of one column, that is a NULL.
 func (c *cutter) isNoRow(record []byte, count int) bool {
-	const endOfFile = "\x1a" // As DOS programs write it.
 	if c.skipBlank {
 		return c.isEmpty(record)
 	}
@@ -140,7 +153,7 @@ func (c *cutter) check(data []byte, record vector.Span, count int) (fault text.F
 	switch {
 	case count < c.least && !c.allowShort:
 		return text.Fault{Record: record, Column: c.names[count], Reason: fmt.Sprintf("the row has %d of its %d fields; %s",
-			count, c.least, c.shortRowHint(record.Of(data)))}, false
+			count, c.least, c.shortRowHint(record.Of(data), count))}, false
 	case count > c.most && !c.isEmpty(data[ends[c.most-1]:end]):
 		return text.Fault{Record: record, Reason: fmt.Sprintf("the row has %d fields, not %d; a field that holds %q must be in quotes",
 			count, c.most, c.delimiter)}, false
@@ -148,13 +161,16 @@ func (c *cutter) check(data []byte, record vector.Span, count int) (fault text.F
 	return fault, true
 }
 
-func (c *cutter) shortRowHint(record []byte) string {
+func (c *cutter) shortRowHint(record []byte, fields int) string {
 	for _, other := range usualDelimiters() {
 		if other != c.delimiter && strings.Count(mem.String(record), other) >= c.least-1 {
 			return fmt.Sprintf(`it looks as if the file needs "delimiter":%q`, other)
 		}
 	}
-	return `"skipheaders" skips titles, and "ignoremissingcolumns":true reads missing fields as NULL`
+	if fields == 1 {
+		return `if it is no row, name it in "ignorelines", or skip titles with "skipheaders"`
+	}
+	return `"ignoremissingcolumns":true reads missing fields as NULL`
 }
 
 // wellQuoted reports whether a field that starts with a quote ends with its closing one.
@@ -225,25 +241,4 @@ func (c *cutter) Unescape(dst, cell []byte) []byte {
 		}
 	}
 	return dst
-}
-
-// records cuts up to limit whole records from the start of a file, with the position after each.
-func records(head text.Head, d dialect, limit int) (all [][]string, after []int) {
-	c := cutter{layout: &layout{dialect: d}, ends: make([]int32, text.MaxColumns)}
-	c.index.build(head.Data, &d)
-	for block := (text.Block{Data: head.Data}); block.Next < len(head.Data) && len(all) < limit; {
-		start, end := c.nextRecord(&block)
-		if block.Next > len(head.Data) && !head.Whole {
-			break
-		}
-		fields := make([]string, min(c.index.fieldEnds(c.ends, start, end), len(c.ends)))
-		for i := range fields {
-			cell := c.cell(head.Data, c.fieldStart(c.ends, start, i), int(c.ends[i]))
-			if fields[i] = mem.String((cell &^ text.Escaped).Of(head.Data)); cell&text.Escaped != 0 {
-				fields[i] = string(c.Unescape(nil, mem.Bytes(fields[i])))
-			}
-		}
-		all, after = append(all, fields), append(after, min(block.Next, len(head.Data)))
-	}
-	return all, after
 }

@@ -75,7 +75,12 @@ func (c *cutter) Start(l layout, columns []int) {
 	c.complete = c.format.Exact && len(columns) == len(c.slots)
 }
 
-func (c *cutter) Unescape(dst, cell []byte) []byte { return unescape(dst, cell) }
+func (c *cutter) Unescape(dst, cell []byte) []byte {
+	if cell[0] == '"' {
+		return unescape(dst, cell[1:len(cell)-1])
+	}
+	return compact(dst, cell)
+}
 
 func (c *cutter) Frame(data []byte, stop int) int {
 	switch {
@@ -175,13 +180,24 @@ func (l layout) nextRecord(block *text.Block) (data []byte, start int) {
 }
 
 func syntaxFault(data []byte, start, at int) string {
-	switch {
+	switch rest := mem.String(data[min(at, len(data)):]); {
+	case strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "/*") || strings.HasPrefix(rest, "#"):
+		return "JSON has no comments, so remove " + text.Quote(firstLine(data[at:]))
+	case strings.HasPrefix(rest, "```"):
+		return "JSON has no Markdown fences, so remove " + text.Quote(firstLine(data[at:]))
+	case strings.IndexAny(rest, "}]") == 0 && bytes.HasSuffix(bytes.TrimSpace(data[:at]), []byte(",")):
+		return "JSON has no comma before " + text.Quote(data[at:at+1]) + ", so remove it"
 	case at == start && data[at] != '{':
 		return text.Quote(data[at:]) + ` is not a JSON object; "columnpath" reads other values`
 	case at >= len(data):
 		return "the JSON ends before the record does"
 	}
 	return "this is not JSON, or is nested too deeply: " + text.Quote(data[at:])
+}
+
+func firstLine(data []byte) []byte {
+	line, _, _ := bytes.Cut(data, []byte("\n"))
+	return bytes.TrimSpace(line)
 }
 
 // cutRecord sets the cells of the next row. A fault with a reason says that it is JSON, but no row.
@@ -224,7 +240,7 @@ func (c *cutter) cutRecord(data []byte, i int, rows *text.Rows) (end int, fault 
 		switch previous = k; {
 		case k.column < 0:
 			if c.complete && cell != 0 {
-				fault.Reason = fmt.Sprintf(`the key %s is not among the columns, which were inferred from earlier rows; `+
+				fault.Reason = fmt.Sprintf(`the key %s is not among the columns, which were inferred from a sample of the rows; `+
 					`%s, or set "exactvalues":false to pass over it`, strings.TrimRight(k.text, ": \t\r\n"), text.InferenceHint)
 			}
 		case c.slots[k.column] < 0:

@@ -1,6 +1,6 @@
 // Package json reads JSON: a record on each line, one array of records, or objects one after
 // another. A record's keys match columns whatever their case, or "columnpath" gives a path
-// for each column. Numbers keep every digit, and nested values are JSON text.
+// for each column. Numbers keep every digit, and nested values are compact JSON text.
 package json
 
 import (
@@ -65,21 +65,12 @@ func (f *jsonFormat) NewDecoder() format.Decoder {
 }
 
 func (f *jsonFormat) Open(in format.Input) (format.File, error) {
-	size, schema := 16<<10, f.schema
-	if f.Columns == nil {
-		size = text.BlockBytes
-	}
-	head, err := f.ReadHead(in, size)
+	head, err := f.ReadHead(in, text.HeadBytes)
 	if err != nil {
 		return nil, err
 	}
 	l, start := f.layoutOf(head.Data)
-	if f.Columns == nil {
-		if schema, err = f.infer(in, head, l, start); err != nil {
-			return nil, err
-		}
-	}
-	return text.NewFile(f.Settings, in, head, start, schema, l), nil
+	return text.NewFile(f.Settings, in, head, start, f.schema, l), nil
 }
 
 // layoutOf tells the layout from a file's start, and returns where the records begin.

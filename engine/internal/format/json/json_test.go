@@ -26,7 +26,7 @@ func TestReading(t *testing.T) {
 		{Name: "empty array", Columns: two, Data: "[ ]"},
 		{Name: "indented objects", Columns: two, Data: "{\n \"n\": 1\n}\n{\n \"n\": \"2\"\n}", Want: "1|-;2|-"},
 		{Name: "escapes", Columns: two, Data: `{"\u006e":true,"s":"\u00e9\ud83d\ude00\t\/\ud800"}`, Want: "1|é😀\t/\uFFFD"},
-		{Name: "nested values are text", Columns: two, Data: `{"s":{"a": [1, "]"]}}`, Want: `-|{"a": [1, "]"]}`},
+		{Name: "nested values are compact text", Columns: two, Data: `{"s":{"a": [1, "] ["] }}`, Want: `-|{"a":[1,"] ["]}`},
 		{Name: "columnpath", Options: `{"columnpath":["$.a[1].\"b c\"","$"]}`, Columns: two, Data: "{\"a\":[0,{\"b c\":5}]}\n[1]", Want: `5|{"a":[0,{"b c":5}]};-|[1]`},
 		{Name: "rejected lines", Options: `{"rejectlimit":9}`, Columns: two, Data: "{\"n\":\n{\"n\":2}\n{\"n\":\"x\"}\n4\n{\"n\":5} x\n{\"n\":1,\"N\":2}\n{\"n\":7}", Want: "2|-;7|-;!1;!3;!4;!5;!6"},
 		{Name: "inference", Data: `{"n":1,"code":"12","at":"2024-01-02T03:04:05Z","mixed":1}` + "\n" + `{"n":0.1,"ok":true,"mixed":"a","f":NaN}`,
@@ -39,6 +39,8 @@ func TestReading(t *testing.T) {
 		{Name: "late key", Options: `{"exactvalues":true}`, Columns: two, Data: "{\"n\":1}\n{\"m\":2}", Error: `line 2: the key "m"`},
 		{Name: "too deep", Columns: two, Data: `{"s":` + strings.Repeat("[", 2*maxDepth), Error: "nested too deeply"},
 		{Name: "not JSON", Data: "a,b\n1,2\n", Error: "line 1"},
+		{Name: "comment", Data: "// saved today\n{\"n\":1}", Error: "line 1: JSON has no comments"},
+		{Name: "comma at the end", Columns: two, Data: `{"n":1, }`, Error: `no comma before "}"`},
 		{Name: "bad path", Options: `{"columnpath":["$.a[*]","$"]}`, Columns: two, Error: "$.a[*]"},
 	})
 }

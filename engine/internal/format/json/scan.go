@@ -112,8 +112,21 @@ func unescape(dst, content []byte) []byte {
 	return dst
 }
 
+// compact appends valid JSON without the space between its tokens, so that a value is the same
+// text however its file is laid out.
+func compact(dst, value []byte) []byte {
+	for i := 0; i < len(value); {
+		next := i + 1
+		if value[i] == '"' {
+			next, _ = skipString(value, i)
+		}
+		dst, i = append(dst, value[i:next]...), skipSpace(value, next)
+	}
+	return dst
+}
+
 // readValue returns the cell for the value at i: a string's content, nothing for null, and
-// otherwise the value's own text.
+// otherwise the value's own text. One that is marked Escaped has its quotes or brackets.
 func readValue(data []byte, i, depth int) (cell vector.Span, next int) {
 	if i >= len(data) {
 		return 0, ^i
@@ -124,7 +137,10 @@ func readValue(data []byte, i, depth int) (cell vector.Span, next int) {
 		if next < 0 {
 			return 0, next
 		}
-		return vector.NewSpan(i+1, next-i-2) | text.Escaped*vector.Span(mem.Bit(escaped)), next
+		if escaped {
+			return vector.NewSpan(i, next-i) | text.Escaped, next
+		}
+		return vector.NewSpan(i+1, next-i-2), next
 	case 'n':
 		return 0, skipWord(data, i, "null")
 	case 't':
@@ -133,6 +149,7 @@ func readValue(data []byte, i, depth int) (cell vector.Span, next int) {
 		next = skipWord(data, i, "false")
 	case '{', '[':
 		next = skipNested(data, i, depth+1)
+		return vector.NewSpan(i, max(next-i, 0)) | text.Escaped, next
 	default:
 		next = skipNumber(data, i)
 	}

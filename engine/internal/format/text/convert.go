@@ -18,14 +18,15 @@ import (
 // converter turns the texts of one column into its type.
 type converter struct {
 	format.Column
-	settings *Settings
-	parsers  []*function.Parser // Tried in turn.
-	respell  bool               // Numbers need more than a parser.
-	readsISO bool
-	scales   []uint8
-	scratch  []byte
-	rounded  vector.Vector
-	refused  []refusal
+	settings  *Settings
+	parsers   []*function.Parser // Tried in turn.
+	respell   bool               // Numbers need more than a parser.
+	readsISO  bool
+	scales    []uint8
+	scratch   []byte
+	undressed []byte
+	rounded   vector.Vector
+	refused   []refusal
 }
 
 // refusal is a value that does not convert.
@@ -113,6 +114,12 @@ const CharacterSetHint = `name the file's character set, as in "characterset":"W
 
 // append adds the text's value to out, or reports that it has none.
 func (c *converter) append(out *vector.Vector, text []byte) bool {
+	if c.settings.formatted && c.Type.Kind.IsNumeric() {
+		plain, d, ok := undress(c.undressed[:0], text)
+		if c.undressed = plain; ok && (d.currency == 0 || strings.ContainsRune(c.settings.currency, d.currency)) {
+			text = plain
+		}
+	}
 	if c.respell && len(text) > 0 {
 		var ok bool
 		if c.scratch, ok = c.settings.plainNumber(c.scratch[:0], text); !ok {
@@ -245,8 +252,12 @@ func (c *converter) refuse(row int, text []byte, fault string) {
 	switch kind := c.Type.Kind; {
 	case strings.EqualFold(strings.TrimSpace(string(text)), c.Name):
 		reason += `; if this line is a header, set "skipheaders":1`
+	case IsMissing(strings.TrimSpace(string(text))):
+		reason += `; if that stands for a missing value, name it in "nullif"`
 	case c.settings.Exact:
-		reason += "; the type was inferred from earlier rows, so " + InferenceHint
+		reason += "; the type was inferred from a sample of the rows, so " + InferenceHint
+	case kind.IsNumeric() && isDressed(text):
+		reason += `; "formattednumbers" and "currency" read numbers as a spreadsheet shows them`
 	case kind == types.Date:
 		reason += `; "dateformat" says how dates are written`
 	case kind.IsDatetime():

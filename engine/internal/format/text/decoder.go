@@ -74,6 +74,9 @@ func (d *decoder[L]) Start(file format.File, in format.Input, split int, columns
 		}
 		d.cut = append(d.cut, d.byField[i])
 	}
+	for _, note := range f.schema.Notes {
+		d.settings.Notes.Add(note)
+	}
 	d.blocks.cutter.Start(f.layout, columns)
 	d.utf8, d.counted, d.lines = validity{}, 0, 0
 	return d.blocks.start(f, in, split)
@@ -190,7 +193,7 @@ func Texts(out *vector.Vector, data []byte, cells []vector.Span, selection vecto
 }
 
 func (d *decoder[L]) addFault(column, row int, reason string) {
-	d.rows.Faults = append(d.rows.Faults, Fault{Record: d.rows.Records[row], Column: d.cut[column].Name, Reason: reason})
+	d.rows.Faults = append(d.rows.Faults, Fault{Record: d.rows.Records[row], Column: d.cut[column].Name, Reason: reason, OfValue: true})
 }
 
 // reject reports the faults in the order of their lines, and forgets them.
@@ -207,7 +210,11 @@ func (d *decoder[L]) reject() error {
 		d.counted = fault.Record.Offset()
 		record := fault.Record.Of(data)
 		rejection := format.Rejection{File: d.blocks.in.Name(), Line: d.blocks.line + int64(d.lines), Column: fault.Column,
-			Reason: fault.Reason, Record: strings.ToValidUTF8(string(record[:min(len(record), longestKept)]), "\uFFFD")}
+			Reason: fault.Reason, Malformed: !fault.OfValue, Record: strings.ToValidUTF8(string(record[:min(len(record), longestKept)]), "\uFFFD")}
+		if fault.Notice {
+			d.settings.Notes.Add(rejection.String() + ".")
+			continue
+		}
 		if d.settings.Reject != nil && (!fault.Fatal || !d.eager) {
 			if err := d.settings.Reject(rejection); err != nil {
 				return err

@@ -2,6 +2,7 @@ package text
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding"
@@ -19,7 +20,7 @@ import (
 func Options(more ...string) []string {
 	return append([]string{"compression", "characterset", "dateformat", "timestampformat", "timestamptzformat",
 		"timestampltzformat", "numberformat", "numericcharacters", "language", "territory", "nullif", "blankasnull",
-		"truncatecol", "ignoreblanklines", "ignoremissingcolumns", "exactvalues"}, more...)
+		"truncatecol", "ignoreblanklines", "ignoremissingcolumns", "exactvalues", "formattednumbers", "currency"}, more...)
 }
 
 // Settings is a table's configuration, with the shared options parsed.
@@ -35,7 +36,9 @@ type Settings struct {
 	encoding     encoding.Encoding // Nil for UTF-8.
 	timeFormats  map[types.Kind]string
 	numberModel  *numfmt.Model
-	point, group byte // Zero unless numericcharacters is given.
+	point, group byte   // Zero unless numericcharacters is given.
+	formatted    bool   // Numbers may be as a spreadsheet shows them,
+	currency     string // with any of these signs.
 	nulls        []string
 	blankAsNull  bool
 	truncate     bool
@@ -50,7 +53,7 @@ func NewSettings(config format.Config) (*Settings, error) {
 	if s.compression, err = o.Choice("compression", "auto", "none", "gzip", "zlib", "zstd", "bzip2"); err != nil {
 		return nil, err
 	}
-	for name, flag := range map[string]*bool{"exactvalues": &s.Exact, "blankasnull": &s.blankAsNull, "truncatecol": &s.truncate} {
+	for name, flag := range map[string]*bool{"exactvalues": &s.Exact, "blankasnull": &s.blankAsNull, "truncatecol": &s.truncate, "formattednumbers": &s.formatted} {
 		if *flag, err = o.Bool(name); err != nil {
 			return nil, err
 		}
@@ -99,6 +102,8 @@ func (s *Settings) parseNumbers(o format.Options) (err error) {
 	if _, err := o.Choice("territory", "america"); err != nil {
 		return sqlerr.From(err).WithHint(`Give "numericcharacters" and "dateformat" in its place.`)
 	}
+	s.currency = o.Text("currency", "")
+	s.formatted = s.formatted || s.currency != ""
 	locale := numfmt.American()
 	if o.Has("numericcharacters") {
 		marks := o.Text("numericcharacters", "")
@@ -136,9 +141,26 @@ func (s *Settings) timeModels(kind types.Kind) []string {
 		return []string{"", "MM-DD-YYYY", "MM-DD-YYYYBC", "FXYYYYMMDD", "YYYYMMDD HH24MISS", "RRMMDD HH24MISS", "FXYYYY.DDD", "J"}
 	case strings.EqualFold(model, "auto"):
 		return []string{"", "MM/DD/YYYY HH24:MI:SS.FF", "MM/DD/YYYY HH:MI:SS.FF AM"}
-	case model != "" && s.Exact:
-		return []string{"", model} // Inference allows for columns in ISO 8601 beside those in the model.
+	case s.Exact && kind.IsDatetime(): // Inference allows for columns with only one meaning beside those in the model.
+		models := []string{""}
+		if model != "" {
+			models = append(models, withEitherClock(model)...)
+		}
+		return append(models, namedMonthModels()...)
 	default:
 		return []string{model}
 	}
+}
+
+func namedMonthModels() []string {
+	return slices.Concat(withEitherClock("MON DD YYYY HH24:MI:SS.FF"), withEitherClock("DD MON YYYY HH24:MI:SS.FF"))
+}
+
+// withEitherClock returns a model and, if it ends in a time of 24 hours, its twins of 12.
+func withEitherClock(model string) []string {
+	day, seconds, ok := strings.Cut(model, "HH24:MI")
+	if !ok {
+		return []string{model}
+	}
+	return []string{model, day + "HH:MI" + seconds + " AM", day + "HH:MI AM"}
 }

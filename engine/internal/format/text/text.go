@@ -12,8 +12,10 @@ import (
 )
 
 const (
-	// BlockBytes is how much text a worker takes at once, and how much inference looks at.
+	// BlockBytes is how much text a worker takes at once, and how much of a first file inference looks at.
 	BlockBytes = 4 << 20
+	// HeadBytes is how much is read to open a file.
+	HeadBytes = 16 << 10
 	// MaxRecordBytes is the length of the longest record.
 	MaxRecordBytes = 64 << 20
 	// MaxColumns is the most columns that are inferred, or fields that are read.
@@ -69,8 +71,10 @@ func (r *Rows) Full(limit int) bool { return len(r.Records)+len(r.Faults) >= lim
 
 // Fault is why a record cannot be read.
 type Fault struct {
-	Record vector.Span
-	Column string
-	Reason string // With the way out.
-	Fatal  bool   // Nothing after it can be trusted, so no reject limit covers it.
+	Record  vector.Span
+	Column  string
+	Reason  string // With the way out.
+	OfValue bool   // It is well formed, but a value does not convert.
+	Fatal   bool   // Nothing after it can be trusted, so no reject limit covers it.
+	Notice  bool   // It is no fault, but the user should be told.
 }

@@ -3,6 +3,7 @@ package texttest
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -62,14 +63,16 @@ func Read(open Opener, c Case, blockBytes int) (string, error) {
 		}
 	}
 	in := format.InMemory("f", []byte(c.Data))
-	f, file, err := openFile(open, config, in, blockBytes)
 	var parts []string
-	if err == nil && config.Columns == nil {
-		config.Columns = slices.Clone(file.Schema().Columns)
-		parts = append(parts, describe(config.Columns))
-		maps.Copy(options, file.Schema().Detected)
-		f, file, err = openFile(open, config, in, blockBytes)
+	if config.Columns == nil {
+		schema, err := infer(open, config, in)
+		if err != nil {
+			return "", err
+		}
+		config.Columns, parts = schema.Columns, []string{describe(schema.Columns)}
+		maps.Copy(options, schema.Detected)
 	}
+	f, file, err := openFile(open, config, in, blockBytes)
 	if err != nil {
 		return "", err
 	}
@@ -87,6 +90,14 @@ func Read(open Opener, c Case, blockBytes int) (string, error) {
 		return "", fmt.Errorf("%d bytes were not given back", held)
 	}
 	return strings.Join(parts, ";"), cmp.Or(errs...)
+}
+
+func infer(open Opener, config format.Config, in format.Input) (*format.Schema, error) {
+	f, err := open(config, 1)
+	if err != nil {
+		return nil, err
+	}
+	return f.(format.Inferrer).Infer(context.Background(), []format.Input{in})
 }
 
 func openFile(open Opener, config format.Config, in format.Input, blockBytes int) (format.Format, format.File, error) {
