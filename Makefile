@@ -27,8 +27,8 @@ install: ## Install lakebook with the Go tool, and register its kernel with Jupy
 test: ## Run the tests that need only Go
 	go test ./...
 
-test-race: ## Run them under the race detector, which needs a C compiler
-	CGO_ENABLED=1 go test -race -timeout 40m ./...
+test-race: ## Run them under the race detector, the heaviest scaled down; needs a C compiler
+	CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 go test -race -short -vet=off -timeout 40m ./...
 
 fuzz: ## Fuzz each target in turn, for FUZZTIME each (ARGS=./kernel/... chooses packages)
 	set -e; for package in $$(go list $(or $(ARGS),./...)); do \

@@ -118,8 +118,9 @@ def formats() -> Iterator[Case]:
 
 
 def spill() -> Iterator[Case]:
-    for case in queries("spill.sql", {"events": files(data.all_events())}):
-        yield replace(case, conditions=Conditions(memory_mb=100))
+    for limit in (100, 300):  # Under the first, DuckDB runs out of memory in all but CTAS.
+        for case in queries("spill.sql", {"events": files(data.all_events())}):
+            yield replace(case, name=f"{case.name}_{limit}", conditions=Conditions(memory_mb=limit))
 
 
 @dataclass(frozen=True)
@@ -139,7 +140,7 @@ COMPARISONS = {
     "questions": Comparison("An analyst's questions", lambda: queries("questions.sql", {"events": files(data.other_events())})),
     "fresh": Comparison("Questions not tuned to", lambda: queries("fresh.sql", {"events": files(data.other_events())})),
     "formats": Comparison("Other formats, and writing", formats, repeats=False),
-    "spill": Comparison("Work ten times a limit of 100 MB", spill, repeats=False),
+    "spill": Comparison("A gigabyte of work, under limits of 100 and 300 MB", spill, repeats=False),
 }
 
 

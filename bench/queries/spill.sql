@@ -1,4 +1,4 @@
--- Each holds about 200 bytes for each of 5.1 million rows, under a limit of 100 MB.
+-- Each holds about 200 bytes for each of 5.1 million rows.
 
 -- name: group
 SELECT COUNT(*), MAX(n), MAX(payload), MIN(fingerprint) FROM (
