@@ -112,6 +112,9 @@ func (r *rig) expectCheapRefusal(uri, format, refusal string, mostMB uint64) {
 func TestFilesPastALimitAreRefusedCheaply(t *testing.T) {
 	for _, f := range oversizedFiles(t) {
 		t.Run(f.name, func(t *testing.T) {
+			if testing.Short() && f.mostMB > 100 {
+				t.Skip("it parses 64 MB, several times over")
+			}
 			path, format := filepath.Join(t.TempDir(), "t."+f.format), `{"type":"`+f.format+`"}`
 			if f.format == "iceberg" {
 				path, format = filepath.Join(t.TempDir(), "v1.metadata.json"), iceberg.Format

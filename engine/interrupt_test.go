@@ -108,7 +108,7 @@ func TestInterruptAtAnyMomentLeavesNothingBehind(t *testing.T) {
 		}
 		for _, limit := range limits {
 			session.DB().SetMemoryLimit(limit)
-			for delay, finished := 200*time.Microsecond, false; !finished; delay *= 2 {
+			for delay, finished := 200*time.Microsecond, false; !finished; delay *= scaled[time.Duration](2, 16) {
 				_, finished = interruptAfter(t, session, statement, delay)
 				if expectNoWorkLeft(t); openFilesIn(t, folder) > 0 || session.InTransaction() {
 					t.Fatalf("%s, interrupted after %v, left a file or a change", name, delay)

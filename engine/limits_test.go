@@ -87,6 +87,9 @@ func TestEndlessCounterIsRefusedWithoutSettingUpEachRound(t *testing.T) {
 }
 
 func TestEndlessRecursionThatIsSetUpEachRoundIsRefusedSooner(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes 65,536 rounds, all on one goroutine")
+	}
 	_, err := rowsInOrder(t, threeRows(t), strings.Replace(endless["counter"], "n + 1", "n + DBMS_RANDOM.VALUE", 1))
 	if err == nil || !strings.Contains(err.Error(), "ORA-32044: the recursion has not ended after 65536 rounds") {
 		t.Errorf("got %v", err)

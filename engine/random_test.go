@@ -25,7 +25,7 @@ var (
 func TestRandomQueries(t *testing.T) {
 	const queriesPerDatabase = 250
 	var session *engine.Session
-	for seed := *firstSeed; seed < *firstSeed+*randomQueries; seed++ {
+	for seed := *firstSeed; seed < *firstSeed+scaled(*randomQueries, 60); seed++ {
 		if session == nil || seed%queriesPerDatabase == 0 {
 			session = randomTables(t, seed/queriesPerDatabase)
 		}

@@ -130,7 +130,7 @@ func TestQueriesAreRightWhenOneRequestInTenFails(t *testing.T) {
 		requests.Add(1)
 		flaky(w, request, next)
 	})
-	const queries = 200
+	queries := scaled[int64](200, 30)
 	for range queries {
 		r.expect("SELECT COUNT(*), SUM(id) FROM t", "1000 500500")
 	}

@@ -59,7 +59,7 @@ func testScript(t *testing.T, path string) {
 	text, err := os.ReadFile(path)
 	must(t, err)
 	steps := parseScript(string(text))
-	for i, v := range variants {
+	for i, v := range scaled(variants, variants[:2]) {
 		passed := t.Run(v.name, func(t *testing.T) {
 			r := newRig(t, v.settings, strings.Contains(string(text), directiveMark+" reopen"))
 			for _, s := range steps {
@@ -197,6 +197,14 @@ func formatError(sql string, err error) []string {
 		lines = append(lines, "at: "+place)
 	}
 	return lines
+}
+
+// scaled chooses the size of a heavy test: the second under -short, as with the race detector.
+func scaled[T any](full, short T) T {
+	if testing.Short() {
+		return short
+	}
+	return full
 }
 
 func must(t testing.TB, err error) {

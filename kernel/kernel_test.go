@@ -284,14 +284,21 @@ func TestMemoryAndGoroutinesStayFlat(t *testing.T) {
 		runtime.ReadMemStats(&stats)
 		return stats.HeapAlloc, runtime.NumGoroutine()
 	}
+	more := 9000
+	if testing.Short() {
+		more = 400
+	}
 	heap, goroutines := after(maxHistoryCells)
-	if laterHeap, laterGoroutines := after(9000); laterHeap > heap+256<<10 || laterGoroutines > goroutines+2 {
+	if laterHeap, laterGoroutines := after(more); laterHeap > heap+256<<10 || laterGoroutines > goroutines+2 {
 		t.Errorf("the heap went from %d to %d bytes, and goroutines from %d to %d", heap, laterHeap, goroutines, laterGoroutines)
 	}
 }
 
 func TestFiftyBusyKernelsLoseNoMessage(t *testing.T) {
-	const kernels, cells = 50, 40
+	kernels, cells := 50, 40
+	if testing.Short() {
+		cells = 5
+	}
 	frontends, sent := make([]*frontend, kernels), make([][]*exchange, kernels)
 	for i := range frontends {
 		frontends[i] = start(t, "")

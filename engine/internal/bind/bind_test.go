@@ -245,6 +245,7 @@ func TestShortStatementsThatNeedHugePlansAreRefused(t *testing.T) {
 		"operands":   "SELECT " + strings.Repeat("NULLIF(", doublings) + "id" + strings.Repeat(", 1)", doublings) + " FROM emp",
 		"columns":    strings.Repeat("SELECT t.*, t.* FROM (", doublings) + "SELECT 1 FROM dual" + strings.Repeat(") t", doublings),
 		"joins":      "SELECT 1 FROM dual" + strings.Repeat(", dual CROSS JOIN dual", 128),
+		"join chain": "SELECT 1 FROM dual" + strings.Repeat(" CROSS JOIN dual", 256),
 		"subqueries": "SELECT 1" + strings.Repeat(", (SELECT 1)", 256),
 		"cube":       "SELECT 1 FROM emp GROUP BY CUBE (id" + strings.Repeat(", id", doublings) + ")",
 	} {

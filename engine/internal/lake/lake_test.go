@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/lakebook/lakebook/engine/internal/cache/pin"
 	"github.com/lakebook/lakebook/engine/internal/format"
@@ -29,7 +30,8 @@ type fixture struct {
 
 func newFixture(t *testing.T) *fixture {
 	server, endpoint := objstoretest.Start(t, s3server.Options{})
-	return &fixture{t, New(objstoretest.Client(t, objstore.Options{}, endpoint), mem.NewBudget(1<<30), pin.Open(t.TempDir())), server}
+	patient := objstore.Options{Patience: 5 * time.Minute} // Or a busy machine would add retries to the counts.
+	return &fixture{t, New(objstoretest.Client(t, patient, endpoint), mem.NewBudget(1<<30), pin.Open(t.TempDir())), server}
 }
 
 func (f *fixture) check(err error) {
