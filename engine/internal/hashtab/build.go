@@ -10,10 +10,7 @@ import (
 	"github.com/lakebook/lakebook/engine/internal/vector"
 )
 
-const (
-	rowsPerTask   = 8 * config.MaxBatchRows
-	maxRegionBits = 4
-)
+const maxRegionBits = 4
 
 // rowSlots is a hash table over rows that are already stored. A key's number is its first
 // row. The slots are divided into regions that no probe leaves, so workers fill them apart.
@@ -41,18 +38,6 @@ func (s *rowSlots) seekKey(keys []*vector.Vector, row int, hash uint64) uint64 {
 		at = s.seek(s.after(at), hash)
 	}
 	return at
-}
-
-// eachPart calls work in parallel for views of a batch of any length.
-func eachPart(ctx context.Context, all *vector.Batch, workers int, work func(worker, from int, part *vector.Batch)) error {
-	return parallel.For(ctx, workers, (all.Rows+rowsPerTask-1)/rowsPerTask, func(worker, task int) error {
-		part := vector.NewBatch(len(all.Columns))
-		for from := task * rowsPerTask; from < min(all.Rows, (task+1)*rowsPerTask); from += config.MaxBatchRows {
-			part.View(all, from, min(all.Rows, from+config.MaxBatchRows))
-			work(worker, from, part)
-		}
-		return nil
-	})
 }
 
 // newRowSlots indexes the rows whose id is not Missing, sets their ids, and counts the keys.

@@ -59,34 +59,46 @@ func (f *Finder) numberAll(keys []*vector.Vector, rows int) []uint32 {
 	return f.all
 }
 
+func (f *Finder) findFlat(keys []*vector.Vector, rows int) {
+	switch x := f.index; {
+	case x.set != nil && x.packing == nil:
+		f.findInSet(x.set, keys[0])
+	case x.unique != nil:
+		f.findByUniqueColumn(x.unique, keys)
+	case x.set != nil:
+		f.packer.pack(x.packing, keys, rows)
+		values := mem.Cast[int64](f.packer.low)
+		for i, high := range f.packer.high[:len(values)] {
+			values[i] |= int64(high & misfit) // No member is negative.
+		}
+		f.rows = f.dropNulls(x.set.selectMembers(f.rows, values), keys)
+		f.ids = x.set.ranks(f.ids, values, f.rows)
+	case x.packed != nil:
+		f.packer.pack(x.packing, keys, rows)
+		f.rows, f.ids = x.packed.find(f.candidates(keys, rows), mem.Resize(f.ids, rows), &f.packer)
+	default:
+		f.findInSlots(keys, rows, f.candidates(keys, rows))
+	}
+}
+
+func (f *Finder) candidates(keys []*vector.Vector, rows int) vector.Selection {
+	return f.dropNulls(append(f.rows[:0], vector.All(rows)...), keys)
+}
+
+// dropNulls removes the rows that a NULL keeps from matching.
+func (f *Finder) dropNulls(rows vector.Selection, keys []*vector.Vector) vector.Selection {
+	for k, key := range keys {
+		if !f.index.nullsMatch[k] {
+			rows = compute.DropNulls(rows, key)
+		}
+	}
+	return rows
+}
+
 func (f *Finder) findInSet(set *rankSet, key *vector.Vector) {
 	values := set.align(key, &f.aligned)
 	f.rows = compute.DropNulls(set.selectMembers(f.rows, values), key)
-	f.ids = mem.Resize(f.ids, len(f.rows))
-	set.ranks(f.ids, values, f.rows)
-}
-
-func (f *Finder) findFlat(keys []*vector.Vector, rows int) {
-	if f.index.set != nil {
-		f.findInSet(f.index.set, keys[0])
-		return
-	}
-	if f.index.unique != nil {
-		f.findByUniqueColumn(f.index.unique, keys)
-		return
-	}
-	candidates := append(f.rows[:0], vector.All(rows)...)
-	for k, key := range keys {
-		if !f.index.nullsMatch[k] {
-			candidates = compute.DropNulls(candidates, key)
-		}
-	}
-	if s := f.index.packed; s != nil {
-		packed, _ := f.packer.pack(s.packing, keys, rows)
-		f.rows, f.ids = s.find(candidates, mem.Resize(f.ids, rows), packed, &f.packer)
-		return
-	}
-	f.findInSlots(keys, rows, candidates)
+	f.ids = set.ranks(f.ids, values, f.rows)
 }
 
 func (f *Finder) findInSlots(keys []*vector.Vector, rows int, candidates vector.Selection) {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/lakebook/lakebook/engine/internal/config"
+	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 	"github.com/lakebook/lakebook/engine/internal/vector/vectortest"
 	"github.com/lakebook/lakebook/engine/types"
@@ -44,7 +45,7 @@ func TestMergedNumbersFollowFirstAppearance(t *testing.T) {
 		tables := make([]*Table, 1+s.r.IntN(3))
 		for i := range tables {
 			tables[i] = New(len(s.columns), config.Settings{})
-			tables[i].sampler.unique = s.r.IntN(8) == 0
+			tables[i].sampler.toSkip = 500 * mem.Bit(s.r.IntN(8) == 0)
 		}
 		want, wantByTable := map[string]uint32{}, map[*Table]map[uint32]uint32{}
 		var runs []Run
@@ -86,6 +87,14 @@ func TestIndexFindsJustItsKeys(t *testing.T) {
 		s := newKeySource(seed)
 		built, builtRows := s.batch()
 		built = built.Clone()
+		if seed%3 == 0 { // Numbering the rows gives them a unique column.
+			s.columns = append(s.columns, vectortest.Source{Kind: types.Number, Next: func() types.Value { return types.NewInt(s.r.Int64N(4)) }})
+			built.Columns = append(built.Columns, vector.New(types.Number))
+			for i := range builtRows {
+				builtRows[i] = append(builtRows[i], types.NewInt(int64(i)))
+				built.Columns[len(s.columns)-1].AppendInt(int64(i), 0)
+			}
+		}
 		nullsMatch := slices.Repeat([]bool{seed%4 == 0}, len(s.columns))
 		index, ids, err := NewIndex(t.Context(), built, nullsMatch, config.Settings{})
 		if err != nil {
@@ -130,5 +139,32 @@ func TestMergeTellsApartKeysThatShareATag(t *testing.T) {
 	merged, total, err := Merge(t.Context(), runs, 1)
 	if want := []uint32{2, 1}; err != nil || total != 3 || !slices.Equal(merged[1].Numbers, want) {
 		t.Errorf("%d keys, with the second table's numbered %v (%v); want 3, and %v", total, merged[1].Numbers, err, want)
+	}
+}
+
+func TestNumbersHoldFromDictionaryToDictionary(t *testing.T) {
+	for seed := range uint64(40) {
+		r, table, want := rand.New(rand.NewPCG(seed, 4)), New(2, config.Settings{}), map[[2]int64]uint32{}
+		for round := range int64(30) {
+			keys := []*vector.Vector{{}, {}}
+			for _, key := range keys {
+				dict := &vector.Vector{Ints: make([]int64, 20+r.IntN(40))}
+				for entry := range dict.Ints {
+					dict.Ints[entry] = r.Int64N(50) + round*int64(seed%8)
+				}
+				for row := range key.MakeCodes(500, dict) {
+					key.Codes[row] = r.Uint32N(uint32(dict.Len()))
+				}
+			}
+			for row, id := range table.Assign(keys, 500) {
+				key := [2]int64{keys[0].Dict.Ints[keys[0].Codes[row]], keys[1].Dict.Ints[keys[1].Codes[row]]}
+				if _, known := want[key]; !known {
+					want[key] = uint32(len(want))
+				}
+				if id != want[key] {
+					t.Fatalf("seed %d: %v is numbered %d, want %d", seed, key, id, want[key])
+				}
+			}
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package hashtab
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -24,6 +25,7 @@ type Index struct {
 	unique     *uniqueColumn
 	packed     *packedSlots
 	slots      *rowSlots
+	packing    packing // If the set or the packed slots need one.
 	distinct   int
 	nullsMatch []bool
 	useMemo    bool
@@ -45,9 +47,7 @@ func NewIndex(ctx context.Context, keys *vector.Batch, nullsMatch []bool, settin
 			copy(ids[from:], finders[worker].numberAll(part.Columns, part.Rows))
 		})
 	}
-	if keys.Rows > 0 && !settings.NoFastPaths {
-		x.indexWithoutTags(keys, ids)
-	}
+	isIndexed := keys.Rows > 0 && !settings.NoFastPaths && (x.indexByUniqueColumn(keys, ids) || x.indexPacked(ctx, keys, ids))
 	for k, key := range keys.Columns {
 		for row, null := range key.Nulls {
 			if null && !nullsMatch[k] {
@@ -55,27 +55,48 @@ func NewIndex(ctx context.Context, keys *vector.Batch, nullsMatch []bool, settin
 			}
 		}
 	}
-	if x.unique == nil && x.packed == nil {
+	if !isIndexed {
 		x.slots, x.distinct, err = newRowSlots(ctx, keys, ids, workers)
 	}
-	return x, ids, err
+	return x, ids, cmp.Or(err, ctx.Err())
 }
 
-// indexWithoutTags numbers the keys by a unique column or in packed slots, if they suit either.
-func (x *Index) indexWithoutTags(keys *vector.Batch, ids []uint32) {
-	if len(keys.Columns) > 1 && !slices.Contains(x.nullsMatch, true) {
-		x.unique = findUniqueColumn(keys)
+func (x *Index) indexByUniqueColumn(keys *vector.Batch, ids []uint32) bool {
+	if x.unique = findUniqueColumn(keys); x.unique == nil {
+		return false
 	}
-	if x.unique != nil {
-		for row := range ids {
-			ids[row] = uint32(row)
-		}
-		x.distinct = keys.Rows
-	} else if keys.Rows <= maxPackedRows {
-		if s := (&packedSlots{packing: newPacking(nil, keys)}); s.packing != nil && s.assignAll(ids, keys, new(packer)) {
-			x.packed, x.distinct = s, s.used
-		}
+	for row := range ids {
+		ids[row] = uint32(row)
 	}
+	x.distinct = keys.Rows
+	return true
+}
+
+// indexPacked serves keys that can be packed: as integers if they then lie close enough together.
+func (x *Index) indexPacked(ctx context.Context, keys *vector.Batch, ids []uint32) bool {
+	var k packer
+	if x.packing = newPacking(nil, 0, keys); x.packing == nil {
+		return false
+	}
+	if bits := x.packing.bits(); bits < 62 && suitsRankSet(1<<bits, keys.Rows) {
+		values := mem.Make[int64](0, keys.Rows)
+		for _, part := range parts(keys, 0, keys.Rows) {
+			if ctx.Err() != nil || !k.pack(x.packing, part.Columns, part.Rows) {
+				return false
+			}
+			values = append(values, mem.Cast[int64](k.low)...)
+		}
+		x.set = newRankSet(&vector.Vector{Ints: values})
+		for row, value := range values {
+			ids[row] = x.set.rank(value)
+		}
+		x.distinct = x.set.members
+		return true
+	}
+	if s := (&packedSlots{packing: x.packing}); keys.Rows <= maxPackedRows && s.assignAll(ids, keys, &k) {
+		x.packed, x.distinct = s, s.used
+	}
+	return x.packed != nil
 }
 
 // Len returns the number of distinct keys. It may count those that are Missing.

@@ -3,7 +3,6 @@ package hashtab
 import (
 	"math/bits"
 
-	"github.com/lakebook/lakebook/engine/internal/config"
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 )
@@ -62,11 +61,10 @@ func (m *merger) equal(a, b int) bool {
 
 // verify reports the places in a run of the keys that were linked to different ones.
 func (l *linker) verify(run *Run, mistaken func(place int)) {
-	keys := vector.NewBatch(len(run.Table.Keys.Columns))
-	for from := 0; from < run.To-run.From; from += config.MaxBatchRows {
-		links := l.earlier[run.position+from : run.position+min(run.To-run.From, from+config.MaxBatchRows)]
+	for first, keys := range parts(run.Table.Keys, run.From, run.To) {
+		from := first - run.From
+		links := l.earlier[run.position+from:][:keys.Rows]
 		l.sortByTable(links)
-		keys.View(run.Table.Keys, run.From+from, run.From+from+len(links))
 		for _, table := range l.used {
 			r := &l.byTable[table]
 			if !l.check.allMatch(keys.Columns, r.rows, l.tables[table].Keys.Columns, r.ids) {

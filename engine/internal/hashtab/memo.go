@@ -3,7 +3,6 @@ package hashtab
 import (
 	"math"
 
-	"github.com/lakebook/lakebook/engine/internal/compute"
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/simd"
 	"github.com/lakebook/lakebook/engine/internal/vector"
@@ -12,6 +11,7 @@ import (
 const (
 	maxMemoCells    = 1 << 21
 	freeMemoCells   = 1 << 12 // Clearing more must be paid for by rows seen.
+	cheapMemoCells  = 1 << 9  // Filling more again for each dictionary costs more than interning those.
 	memoCellsPerRow = 16
 	maxWindow       = 1 << 16
 
@@ -19,7 +19,7 @@ const (
 )
 
 // memo remembers an answer for each combination of codes. It has an axis for each key: a
-// dictionary's entries, or a narrow window of integers.
+// dictionary's entries, or a narrow window of integers, which may be evenly spaced as days are.
 type memo struct {
 	axes     []axis
 	ids      []uint32 // The answer plus one; 0 for not known.
@@ -31,21 +31,13 @@ type memo struct {
 	missed     *vector.Batch
 }
 
-type axis struct {
-	size  int
-	dict  *vector.Vector
-	base  int64 // Of a window, in which position 0 is NULL.
-	scale int
-	wide  bool // No window will do.
-}
-
 // lookup returns the answer for each row, asking resolve about combinations that it has not
 // met. It returns nil if the keys do not suit it.
 func (m *memo) lookup(keys []*vector.Vector, rows int, resolve func([]*vector.Vector, int) []uint32) []uint32 {
 	if !m.prepare(keys, rows) {
 		return nil
 	}
-	cells := m.locate(keys, rows)
+	cells := m.locate()
 	m.out = mem.Resize(m.out, rows)
 	if simd.LookUpCodes(m.out, m.ids, cells) {
 		return m.out
@@ -71,7 +63,7 @@ func (m *memo) prepare(keys []*vector.Vector, rows int) bool {
 	}
 	cells := 1
 	for i, key := range keys {
-		fits, changed := m.axes[i].fit(key)
+		fits, changed := m.axes[i].fit(key, len(keys) > 1 && len(m.ids) > cheapMemoCells)
 		if changed {
 			m.stale, m.rowsSeen = true, 0
 		}
@@ -88,52 +80,14 @@ func (m *memo) prepare(keys []*vector.Vector, rows int) bool {
 	return true
 }
 
-func (a *axis) fit(key *vector.Vector) (fits, changed bool) {
-	if key.Form == vector.Coded {
-		changed = a.dict != key.Dict
-		a.dict, a.size = key.Dict, key.Dict.Len()
-		return true, changed
-	}
-	if key.Form != vector.Ints || a.wide {
-		return false, false
-	}
-	least, greatest := simd.Extremes(key.Ints)
-	if a.dict == nil && a.size > 0 && a.scale == key.Scale {
-		if least > a.base && uint64(greatest-a.base) < uint64(a.size) {
-			return true, false
-		}
-		least, greatest = min(least, a.base+1), max(greatest, a.base+int64(a.size)-1)
-	}
-	span := uint64(greatest - least)
-	if a.wide = span > maxWindow || least < math.MinInt64/2 || greatest > math.MaxInt64/2; a.wide {
-		return false, false
-	}
-	margin := int64(span / 8)
-	*a = axis{base: least - margin - 1, size: int(int64(span) + 2*margin + 2), scale: key.Scale}
-	return true, true
-}
-
 // locate returns each row's cell.
-func (m *memo) locate(keys []*vector.Vector, rows int) []uint32 {
-	if len(keys) == 1 && keys[0].Form == vector.Coded {
-		return keys[0].Codes
+func (m *memo) locate() []uint32 {
+	if len(m.axes) == 1 {
+		return m.axes[0].positions
 	}
-	m.cells = mem.ZeroExtend(m.cells[:0], rows)
-	cells := m.cells
-	for k, key := range keys {
-		size, base := uint32(m.axes[k].size), m.axes[k].base
-		switch {
-		case key.Form == vector.Coded:
-			simd.CombineCodes(cells, size, key.Codes)
-		case compute.AnyNull(key):
-			for i, n := range key.Ints[:len(cells)] {
-				cells[i] = cells[i]*size + uint32(n-base)&uint32(mem.Bit(key.Nulls[i])-1)
-			}
-		default:
-			for i, n := range key.Ints[:len(cells)] {
-				cells[i] = cells[i]*size + uint32(n-base)
-			}
-		}
+	m.cells = append(m.cells[:0], m.axes[0].positions...)
+	for k := 1; k < len(m.axes); k++ {
+		simd.CombineCodes(m.cells, uint32(m.axes[k].size), m.axes[k].positions)
 	}
-	return cells
+	return m.cells
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/lakebook/lakebook/engine/internal/config"
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/parallel"
 	"github.com/lakebook/lakebook/engine/internal/vector"
@@ -164,9 +163,7 @@ func (r *Run) hashes(hasher *Hasher) []uint64 {
 
 // appendHashes adds the hashes of rows [from, to) of a batch of any length.
 func (h *Hasher) appendHashes(hashes []uint64, keys *vector.Batch, from, to int) []uint64 {
-	part := vector.NewBatch(len(keys.Columns))
-	for ; from < to; from += config.MaxBatchRows {
-		part.View(keys, from, min(to, from+config.MaxBatchRows))
+	for _, part := range parts(keys, from, to) {
 		hashes = append(hashes, h.Hash(part.Columns, part.Rows)...)
 	}
 	return hashes
@@ -212,16 +209,18 @@ func (m *merger) number(ctx context.Context, workers int) (total int, err error)
 	return total, err
 }
 
-// Renumber replaces the first column of the keys, which holds numbers from another table, by
-// their merged numbers. The table is then fit only for Merge.
-func (t *Table) Renumber(merged []uint32) {
-	seen := make([]bool, slices.Max(append(merged, 0))+1)
+// Renumber replaces the first column of some tables' keys, which holds numbers from another table,
+// by their merged numbers. The tables are then fit only for Merge.
+func Renumber(tables []*Table, merged []uint32) {
+	seen, repeats := make([]bool, slices.Max(append(merged, 0))+1), false
 	for _, number := range merged {
-		t.repeats, seen[number] = t.repeats || seen[number], true
+		repeats, seen[number] = repeats || seen[number], true
 	}
-	numbers := t.Keys.Columns[0].Ints
-	for i, number := range numbers {
-		numbers[i] = int64(merged[number])
+	for _, t := range tables {
+		numbers := t.Keys.Columns[0].Ints
+		for i, number := range numbers {
+			numbers[i] = int64(merged[number])
+		}
+		t.repeats, t.slots, t.packed = t.repeats || repeats, slotArray{}, packedSlots{}
 	}
-	t.slots, t.packed = slotArray{}, packedSlots{}
 }

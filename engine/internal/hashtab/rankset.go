@@ -25,6 +25,10 @@ type rankSet struct {
 	members int
 }
 
+func suitsRankSet(span uint64, members int) bool {
+	return span < uint64(rankSpan+rankSpanPerMember*members)
+}
+
 // newRankSet returns the set of a flat vector's values, or nil if they do not suit one.
 func newRankSet(v *vector.Vector) *rankSet {
 	if v.Form != vector.Ints || len(v.Ints) == 0 {
@@ -43,7 +47,7 @@ func newRankSet(v *vector.Vector) *rankSet {
 		return nil
 	}
 	least, greatest := simd.Extremes(values)
-	if uint64(greatest-least) >= uint64(rankSpan+rankSpanPerMember*len(values)) {
+	if !suitsRankSet(uint64(greatest-least), len(values)) {
 		return nil
 	}
 	s := &rankSet{base: least, span: uint64(greatest-least)&^31 + 32, scale: v.Scale}
@@ -89,11 +93,12 @@ func (s *rankSet) rank(value int64) uint32 {
 	return uint32(word) + uint32(bits.OnesCount32(uint32(word>>32)&(1<<(offset%32)-1)))
 }
 
-// ranks writes the numbers of the values at the given rows, all of which are members.
-func (s *rankSet) ranks(out []uint32, values []int64, rows vector.Selection) {
-	out = out[:len(rows)]
+// ranks returns the numbers of the values at the given rows, all of which are members.
+func (s *rankSet) ranks(buffer []uint32, values []int64, rows vector.Selection) []uint32 {
+	out := mem.Resize(buffer, len(rows))
 	own := *s // So that the loop need not reload its fields.
 	for i, row := range rows {
 		out[i] = own.rank(values[row])
 	}
+	return out
 }

@@ -4,7 +4,6 @@ import (
 	"math/bits"
 
 	"github.com/lakebook/lakebook/engine/internal/compute"
-	"github.com/lakebook/lakebook/engine/internal/config"
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 )
@@ -20,7 +19,7 @@ type Sieve struct {
 // NewSieve returns the sieve of a flat vector's values. The vector is a key column of x.
 func (x *Index) NewSieve(values *vector.Vector) *Sieve {
 	s := &Sieve{set: x.set}
-	if s.set == nil {
+	if s.set == nil || x.packing != nil {
 		s.set = newRankSet(values)
 	}
 	if s.set != nil {
@@ -30,10 +29,8 @@ func (x *Index) NewSieve(values *vector.Vector) *Sieve {
 	size := bits.Len(uint(x.Len()/valuesPerWord) | 1)
 	s.bloom, s.shift = make([]uint64, 1<<size), uint(64-size)
 	var hasher Hasher
-	part := []*vector.Vector{{}}
-	for from := 0; from < values.Len(); from += config.MaxBatchRows {
-		part[0].View(values, from, min(values.Len(), from+config.MaxBatchRows))
-		for _, hash := range hasher.Hash(part, part[0].Len()) {
+	for _, part := range parts(&vector.Batch{Columns: []*vector.Vector{values}}, 0, values.Len()) {
+		for _, hash := range hasher.Hash(part.Columns, part.Rows) {
 			s.bloom[hash>>s.shift] |= bloomBits(hash)
 		}
 	}

@@ -73,14 +73,14 @@ func (t *Table) seekKey(keys []*vector.Vector, row int, hash uint64) uint64 {
 
 func (t *Table) startHashing() {
 	t.mode, t.packed = hashed, packedSlots{}
-	t.slots.hashes = t.hasher.appendHashes(nil, t.Keys, 0, t.Len())
+	t.slots.hashes = t.hasher.appendHashes(t.slots.hashes[:0], t.Keys, 0, t.Len())
 }
 
 // assignHashed is Assign for flat keys whose hashes are known. It trusts the tags, and then
 // checks all the keys a column at a time.
 func (t *Table) assignHashed(keys []*vector.Vector, hashes []uint64) []uint32 {
 	t.ids = mem.Resize(t.ids, len(hashes))
-	if t.sampler.skips(len(hashes)) {
+	if t.sampler.skips(hashes) {
 		return t.assignUnchecked(keys, hashes)
 	}
 	s, before := &t.slots, t.Len()
@@ -142,66 +142,3 @@ func (t *Table) assignOneByOne(keys []*vector.Vector, hashes []uint64) {
 		t.ids[i] = uint32(*slot) - 1
 	}
 }
-
-func (t *Table) assignUnchecked(keys []*vector.Vector, hashes []uint64) []uint32 {
-	for i := range t.ids {
-		t.ids[i] = uint32(t.Len() + i)
-	}
-	t.fresh = append(t.fresh[:0], vector.All(len(hashes))...)
-	t.addHashed(keys, hashes)
-	t.slots.used, t.repeats = t.slots.used-len(hashes), true
-	return t.ids
-}
-
-// AllowRepeats lets the table number a key twice, when keys seem so nearly unique that
-// looking them up is waste. Merge then finds the repeats.
-func (t *Table) AllowRepeats() { t.sampler.allowed = true }
-
-// IsFull reports whether the table is only collecting keys, and has enough. Going on in its
-// Successor then spares the copying that growth would cost.
-func (t *Table) IsFull() bool {
-	return t.sampler.isSkipping() && t.Len() > collectedKeys-config.MaxBatchRows
-}
-
-// Successor returns an empty table that goes on as this one has been.
-func (t *Table) Successor() *Table {
-	next := &Table{Keys: vector.NewBatch(len(t.Keys.Columns)), mode: t.mode, useMemo: t.useMemo, sampler: t.sampler}
-	if t.IsFull() {
-		next.slots.hashes = make([]uint64, 0, collectedKeys)
-		for i, column := range next.Keys.Columns {
-			column.Form = t.Keys.Columns[i].Form
-			column.Reserve(collectedKeys, len(t.Keys.Columns[i].Bytes)*17/16)
-		}
-	}
-	return next
-}
-
-// uniqueness judges once, from the first rows, whether keys are nearly unique. It then skips
-// only so many rows, which bounds the harm of a wrong guess.
-type uniqueness struct {
-	allowed, unique      bool
-	rows, fresh, skipped int
-}
-
-const (
-	sampledRows   = 1 << 15
-	skippedRows   = 1 << 22
-	collectedKeys = 1 << 16
-)
-
-func (u *uniqueness) note(rows, fresh int) {
-	if u.allowed && u.rows < sampledRows {
-		u.rows, u.fresh = u.rows+rows, u.fresh+fresh
-		u.unique = u.rows >= sampledRows && (u.rows-u.fresh)*50 < u.rows
-	}
-}
-
-func (u *uniqueness) skips(rows int) bool {
-	if !u.isSkipping() {
-		return false
-	}
-	u.skipped += rows
-	return true
-}
-
-func (u *uniqueness) isSkipping() bool { return u.unique && u.skipped < skippedRows }

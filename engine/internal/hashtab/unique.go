@@ -1,6 +1,8 @@
 package hashtab
 
 import (
+	"slices"
+
 	"github.com/lakebook/lakebook/engine/internal/compute"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 )
@@ -44,6 +46,14 @@ func (f *Finder) findByUniqueColumn(u *uniqueColumn, keys []*vector.Vector) {
 		vector.Gather(&f.check.sought, key, f.rows)
 		f.check.fetch(u.keys.Columns[c], f.ids)
 		f.equal = f.comparer.Select(f.equal, &f.check.sought, &f.check.stored, compute.Equal)
+		if f.index.nullsMatch[c] && compute.AnyNull(&f.check.sought) && compute.AnyNull(&f.check.stored) {
+			for i, null := range f.check.sought.Nulls {
+				if null && f.check.stored.Nulls[i] {
+					f.equal = append(f.equal, uint16(i))
+				}
+			}
+			slices.Sort(f.equal)
+		}
 		vector.Pick(f.rows, f.rows, f.equal)
 		vector.Pick(f.ids, f.ids, f.equal)
 		f.rows, f.ids = f.rows[:len(f.equal)], f.ids[:len(f.equal)]

@@ -48,7 +48,10 @@ func (a *Aggregation) merge(ctx context.Context, of func(*share) *numbering) ([]
 	var runs []hashtab.Run
 	keys := 0
 	for _, w := range a.started() {
-		runs, keys = append(runs, of(w).runs...), keys+of(w).table.Len()
+		runs = append(runs, of(w).runs...)
+	}
+	for _, run := range runs {
+		keys += run.To - run.From
 	}
 	if err := a.merging.Add(int64(keys) * hashtab.MergeBytesPerKey); err != nil {
 		return nil, 0, err
@@ -106,7 +109,7 @@ func (r *result) renumber(ctx context.Context) error {
 			copy(merged[run.From:], run.Numbers)
 		}
 		for _, pairs := range w.pairs {
-			pairs.table.Renumber(merged)
+			hashtab.Renumber(append(pairs.full, pairs.table), merged)
 		}
 		w.kept.renumber(ctx, merged)
 		return ctx.Err()

@@ -1,9 +1,6 @@
 package agg
 
 import (
-	"slices"
-
-	"github.com/lakebook/lakebook/engine/internal/hashtab"
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 )
@@ -19,25 +16,15 @@ type share struct {
 	account mem.Account
 }
 
-// numbering is a table, and the morsels in which it met its keys.
-type numbering struct {
-	table *hashtab.Table
-	runs  []hashtab.Run
-	noted int
-}
-
 // newShare starts a worker's first share, or the one after a full one.
 func (a *Aggregation) newShare(full *share) *share {
 	s := &share{of: a, tally: a.plain.newTally(a.settings), account: mem.Account{Budget: a.merging.Budget}}
-	if full != nil {
-		s.groups = full.groups.successor()
-		for _, pairs := range full.pairs {
-			s.pairs = append(s.pairs, pairs.successor())
-		}
-	} else {
-		s.groups = a.newNumbering(a.keys)
-		for range a.distincts {
-			s.pairs = append(s.pairs, a.newNumbering(min(a.keys, 1)+1))
+	if s.groups = a.newNumbering(a.keys); full != nil {
+		s.groups.table = full.groups.table.Successor()
+	}
+	for i := range a.distincts {
+		if s.pairs = append(s.pairs, a.newNumbering(min(a.keys, 1)+1)); full != nil {
+			s.pairs[i].table = full.pairs[i].table.Successor()
 		}
 	}
 	if len(a.ordered) > 0 {
@@ -49,29 +36,7 @@ func (a *Aggregation) newShare(full *share) *share {
 	return s
 }
 
-func (a *Aggregation) newNumbering(columns int) *numbering {
-	if columns == 0 {
-		return nil
-	}
-	n := &numbering{table: hashtab.New(columns, a.settings)}
-	if !a.settings.NoFastPaths {
-		n.table.AllowRepeats()
-	}
-	return n
-}
-
-func (n *numbering) successor() *numbering {
-	if n == nil {
-		return nil
-	}
-	return &numbering{table: n.table.Successor()}
-}
-
-func (n *numbering) isFull() bool { return n != nil && n.table.IsFull() }
-
-func (s *share) isFull() bool {
-	return s.groups.isFull() || slices.ContainsFunc(s.pairs, (*numbering).isFull)
-}
+func (s *share) isFull() bool { return s.groups != nil && s.groups.table.IsFull() }
 
 func (s *share) groupCount() int {
 	if s.groups == nil {
@@ -100,7 +65,7 @@ func (s *share) keep(ids []uint32, in *vector.Batch) {
 	}
 	for i, d := range s.of.distincts {
 		pair := [...]*vector.Vector{&s.numbers, in.Columns[d.arg]}
-		s.pairs[i].table.Assign(pair[mem.Bit(ids == nil):], in.Rows)
+		s.pairs[i].collect(pair[mem.Bit(ids == nil):], in.Rows)
 	}
 	if len(s.of.ordered) > 0 {
 		s.keepRows(in, orFirstGroup(ids, in.Rows))
@@ -113,7 +78,7 @@ func (s *share) size() int64 {
 		bytes += s.groups.table.Size()
 	}
 	for _, pairs := range s.pairs {
-		bytes += pairs.table.Size()
+		bytes += pairs.size()
 	}
 	return bytes
 }
@@ -126,11 +91,4 @@ func (s *share) endMorsel(number int) {
 		pairs.endMorsel(number)
 	}
 	s.kept.endMorsel(number)
-}
-
-func (n *numbering) endMorsel(number int) {
-	if n.table.Len() > n.noted {
-		n.runs = append(n.runs, hashtab.Run{Table: n.table, Morsel: number, From: n.noted, To: n.table.Len()})
-		n.noted = n.table.Len()
-	}
 }

@@ -29,6 +29,7 @@ func NewSource(r *rand.Rand) Source {
 		{types.Number, func() types.Value { return number(r.Int64N(spread)-spread/2, 0) }},
 		{types.Number, func() types.Value { return number((r.Int64N(spread)-spread/2)*(1<<61-1), 0) }},
 		{types.Number, func() types.Value { return number(r.Int64N(spread), r.IntN(3)*r.IntN(12)) }},
+		{types.Number, func() types.Value { return number((r.Int64N(spread)-spread/2)*86400+r.Int64N(500)/499*60, 0) }},
 		{types.BinaryDouble, func() types.Value { return types.NewDouble(float64(r.Int64N(spread)-spread/2) / 8) }},
 		{types.BinaryDouble, func() types.Value { return types.NewDouble(specials[r.IntN(len(specials))]) }},
 		{types.Varchar, func() types.Value {
