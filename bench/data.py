@@ -72,6 +72,28 @@ def other_events(folder: Path) -> None:
         db.execute(f"COPY (FROM events({number * rows}, {rows})) TO '{target}' (COMPRESSION zstd, ROW_GROUP_SIZE 50000)")
 
 
+def write_with_pyarrow(folder: Path, seed: int, count: int, **options: int | str) -> None:
+    db, rows = generator(seed), 2_400_000 // count
+    for number in range(count):
+        table = db.sql(f"FROM events({number * rows}, {rows})").to_arrow_table()
+        parquet.write_table(table, folder / f"part-{number:05}.parquet", **options)
+
+
+@cached
+def gzip_events(folder: Path) -> None:
+    write_with_pyarrow(folder, seed=3, count=4, compression="gzip", compression_level=3, row_group_size=200_000)
+
+
+@cached
+def zstd_events(folder: Path) -> None:
+    write_with_pyarrow(folder, seed=4, count=6, compression="zstd", data_page_version="2.0")
+
+
+@cached
+def lz4_events(folder: Path) -> None:
+    generator(seed=5).execute(f"COPY (FROM events(0, 2400000)) TO '{folder}/all.parquet' (COMPRESSION lz4, ROW_GROUP_SIZE 20000)")
+
+
 def cleaned_events() -> duckdb.DuckDBPyRelation:
     return duckdb.sql(f"""
         SELECT id, event_timestamp, customer_id, interaction_type, channel, transaction_amount,

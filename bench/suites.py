@@ -1,5 +1,6 @@
 """What is measured: the cases of each suite."""
 
+import itertools
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -65,8 +66,19 @@ def oracle_spelling(sql: str) -> str:
     return re.sub(r"LIMIT (\d+)", r"FETCH FIRST \1 ROWS ONLY", sql)
 
 
+def tpch_tables() -> dict[str, Table]:
+    return {path.stem: Table(str(path)) for path in data.parts(data.tpch())}
+
+
+def fresh() -> Iterator[Case]:
+    """The questions take turns on three sets of files."""
+    folders = itertools.cycle([data.gzip_events, data.zstd_events, data.lz4_events])
+    for case, folder in zip(queries("fresh.sql", {}), folders, strict=False):
+        yield replace(case, tables={"events": files(folder())})
+
+
 def tpch() -> Iterator[Case]:
-    tables = {path.stem: Table(str(path)) for path in data.parts(data.tpch())}
+    tables = tpch_tables()
     for path in sorted(data.tpch().glob("*.sql")):
         sql = path.read_text().strip().removesuffix(";")
         yield replace(query(path.stem, oracle_spelling(sql), tables), peer_statements=[sql])
@@ -138,7 +150,8 @@ COMPARISONS = {
     "cloud": Comparison("The series' queries, at 20 ms a request", lambda: series_in_store(delay_ms=20)),
     "tpch": Comparison("TPC-H at scale factor 1", tpch),
     "questions": Comparison("An analyst's questions", lambda: queries("questions.sql", {"events": files(data.other_events())})),
-    "fresh": Comparison("Questions not tuned to", lambda: queries("fresh.sql", {"events": files(data.other_events())})),
+    "orders": Comparison("An analyst's questions about orders", lambda: queries("orders.sql", tpch_tables())),
+    "fresh": Comparison("Questions not tuned to", fresh),
     "formats": Comparison("Other formats, and writing", formats, repeats=False),
     "spill": Comparison("A gigabyte of work, under limits of 100 and 300 MB", spill, repeats=False),
 }

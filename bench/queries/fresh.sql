@@ -1,93 +1,142 @@
--- More questions, written before any of them was timed. When they have been tuned to, move them to
--- questions.sql and write others.
+-- Questions that were written before any of them was timed, and that nothing has been tuned to.
+-- Once something has, move them to questions.sql and write others.
 
--- name: weekly_buyers
-SELECT TRUNC(event_timestamp, 'IW'), COUNT(DISTINCT customer_id) FROM events
-WHERE interaction_type = 'purchase' GROUP BY TRUNC(event_timestamp, 'IW');
--- name: weekly_buyers in DuckDB
-SELECT date_trunc('week', event_timestamp), COUNT(DISTINCT customer_id) FROM events
-WHERE interaction_type = 'purchase' GROUP BY 1;
+-- name: quarterly
+SELECT TRUNC(event_timestamp, 'Q'), loyalty_tier, COUNT(*), SUM(points_redeemed) FROM events GROUP BY TRUNC(event_timestamp, 'Q'), loyalty_tier;
+-- name: quarterly in DuckDB
+SELECT date_trunc('quarter', event_timestamp), loyalty_tier, COUNT(*), SUM(points_redeemed) FROM events GROUP BY 1, 2;
 
--- name: month_labels
-SELECT TO_CHAR(event_timestamp, 'YYYY-MM'), currency, AVG(cart_value) FROM events
-GROUP BY TO_CHAR(event_timestamp, 'YYYY-MM'), currency;
--- name: month_labels in DuckDB
-SELECT strftime(event_timestamp, '%Y-%m'), currency, AVG(cart_value) FROM events GROUP BY 1, 2;
+-- name: busiest_hours
+SELECT TRUNC(event_timestamp, 'HH24') h, COUNT(*) n FROM events GROUP BY TRUNC(event_timestamp, 'HH24') ORDER BY n DESC, h FETCH FIRST 10 ROWS ONLY;
+-- name: busiest_hours in DuckDB
+SELECT date_trunc('hour', event_timestamp) h, COUNT(*) n FROM events GROUP BY 1 ORDER BY n DESC, h LIMIT 10;
 
--- name: moving_average
-SELECT d, AVG(revenue) OVER (ORDER BY d ROWS BETWEEN 6 PRECEDING AND CURRENT ROW)
-FROM (SELECT TRUNC(event_timestamp) d, SUM(transaction_amount) revenue FROM events GROUP BY TRUNC(event_timestamp)) days;
--- name: moving_average in DuckDB
-SELECT d, AVG(revenue) OVER (ORDER BY d ROWS BETWEEN 6 PRECEDING AND CURRENT ROW)
-FROM (SELECT date_trunc('day', event_timestamp) d, SUM(transaction_amount) revenue FROM events GROUP BY 1) days;
+-- name: december_days
+SELECT EXTRACT(DAY FROM event_timestamp), browser, AVG(cart_value) FROM events
+WHERE event_timestamp >= DATE '2025-12-01' GROUP BY EXTRACT(DAY FROM event_timestamp), browser;
 
--- name: area_codes
-SELECT SUBSTR(phone_raw, 3, 3), COUNT(*), MIN(phone_raw) FROM events GROUP BY SUBSTR(phone_raw, 3, 3);
+-- name: night_support
+SELECT issue_category, COUNT(*), AVG(satisfaction_score) FROM events
+WHERE interaction_type = 'support' AND EXTRACT(HOUR FROM event_timestamp) NOT BETWEEN 6 AND 21 GROUP BY issue_category;
 
--- name: valid_emails
-SELECT data_source, COUNT(*) FROM events WHERE REGEXP_LIKE(email_raw, '^[a-z]+[0-9]{6}@(gmail|icloud)\.com$') GROUP BY data_source;
--- name: valid_emails in DuckDB
-SELECT data_source, COUNT(*) FROM events WHERE regexp_matches(email_raw, '^[a-z]+[0-9]{6}@(gmail|icloud)\.com$') GROUP BY data_source;
+-- name: tidy_cities
+SELECT CASE UPPER(city_raw) WHEN 'NYC' THEN 'NEW YORK' WHEN 'LA' THEN 'LOS ANGELES' ELSE UPPER(city_raw) END city, SUM(transaction_amount)
+FROM events GROUP BY CASE UPPER(city_raw) WHEN 'NYC' THEN 'NEW YORK' WHEN 'LA' THEN 'LOS ANGELES' ELSE UPPER(city_raw) END;
 
--- name: user_numbers
-SELECT SUM(TO_NUMBER(REGEXP_SUBSTR(email_raw, '[0-9]+'))) FROM events WHERE channel = 'web';
--- name: user_numbers in DuckDB
-SELECT SUM(regexp_extract(email_raw, '[0-9]+')::BIGINT) FROM events WHERE channel = 'web';
+-- name: name_lengths
+SELECT INSTR(email_raw, '@') - 1, COUNT(*), MAX(LOWER(TRIM(email_raw))) FROM events GROUP BY INSTR(email_raw, '@') - 1;
 
--- name: addresses
-SELECT COUNT(DISTINCT UPPER(REPLACE(city_raw, ' ', '')) || '/' || zip_code), MAX(LENGTH(ip_address)) FROM events;
+-- name: pretty_phones
+SELECT channel, MIN('(' || SUBSTR(phone_raw, 3, 3) || ') ' || SUBSTR(phone_raw, 6, 3) || '-' || SUBSTR(phone_raw, 9)) FROM events GROUP BY channel;
 
--- name: any_of_three
-SELECT COUNT(*) FROM events WHERE ip_address LIKE '10.%' OR raw_user_agent LIKE '%/12_ (Linux)' OR event_id LIKE '%00ff%';
+-- name: product_numbers
+SELECT product_category, MAX(CAST(REPLACE(product_id, 'PRD', '') AS INTEGER)) FROM events GROUP BY product_category;
 
--- name: best_in_category
-SELECT product_category, product_id, n FROM (
-  SELECT product_category, product_id, COUNT(*) n, RANK() OVER (PARTITION BY product_category ORDER BY COUNT(*) DESC) place
-  FROM events WHERE product_id IS NOT NULL GROUP BY product_category, product_id) ranked
-WHERE place <= 3;
+-- name: private_networks
+SELECT device_type, COUNT(*) FROM events WHERE ip_address LIKE '192.168.%' OR ip_address LIKE '172.1_.%' GROUP BY device_type;
 
--- name: share_of_spend
-SELECT COUNT(*) FROM (SELECT points_earned p, SUM(points_earned) OVER (PARTITION BY product_id) total FROM events) e WHERE 2 * p > total;
+-- name: payload_search
+SELECT COUNT(*), SUM(points_earned) FROM events WHERE interaction_payload LIKE '%dead%' AND email_raw NOT LIKE '%hotmail%';
 
--- name: first_touch
-SELECT source, COUNT(*) FROM (
-  SELECT FIRST_VALUE(utm_source) OVER (PARTITION BY email_raw ORDER BY event_timestamp, id) source
-  FROM events WHERE campaign_id IS NOT NULL) e
-GROUP BY source;
+-- name: odd_phones
+SELECT COUNT(*) FROM events WHERE NOT REGEXP_LIKE(phone_raw, '^\+1[2-9][0-8][0-9][2-9][0-9]{6}$');
+-- name: odd_phones in DuckDB
+SELECT COUNT(*) FROM events WHERE NOT regexp_matches(phone_raw, '^\+1[2-9][0-8][0-9][2-9][0-9]{6}$');
 
--- name: cohorts
-WITH firsts AS (SELECT customer_id, MIN(event_timestamp) first_seen FROM events GROUP BY customer_id)
-SELECT EXTRACT(MONTH FROM f.first_seen), EXTRACT(YEAR FROM e.event_timestamp), COUNT(DISTINCT e.customer_id), SUM(e.points_earned)
-FROM events e JOIN firsts f ON f.customer_id = e.customer_id
-GROUP BY EXTRACT(MONTH FROM f.first_seen), EXTRACT(YEAR FROM e.event_timestamp);
+-- name: agent_versions
+SELECT REGEXP_SUBSTR(raw_user_agent, '/([0-9]+)', 1, 1, NULL, 1), COUNT(*) FROM events
+GROUP BY REGEXP_SUBSTR(raw_user_agent, '/([0-9]+)', 1, 1, NULL, 1);
+-- name: agent_versions in DuckDB
+SELECT regexp_extract(raw_user_agent, '/([0-9]+)', 1), COUNT(*) FROM events GROUP BY 1;
 
--- name: zip_medians
-SELECT MIN(m), MAX(m), COUNT(*) FROM (SELECT MEDIAN(cart_value) m FROM events GROUP BY zip_code) z;
+-- name: unique_phones
+SELECT COUNT(*), COUNT(DISTINCT phone_raw) FROM events;
 
--- name: never_sold
-SELECT COUNT(*) FROM (
-  SELECT product_id FROM events WHERE interaction_type = 'abandoned_cart'
-  EXCEPT SELECT product_id FROM events WHERE interaction_type = 'purchase') p;
+-- name: unique_fingerprints
+SELECT data_source, COUNT(DISTINCT session_fingerprint) FROM events GROUP BY data_source;
 
--- name: shared_addresses
-SELECT COUNT(*) FROM events WHERE channel = 'web' AND ip_address IN (SELECT ip_address FROM events WHERE channel = 'mobile_app');
+-- name: campaign_reach
+SELECT campaign_id, COUNT(DISTINCT customer_id), COUNT(DISTINCT zip_code) FROM events WHERE campaign_id IS NOT NULL GROUP BY campaign_id;
 
--- name: recovered_carts
-SELECT COUNT(*), COUNT(p.id) FROM (SELECT * FROM events WHERE interaction_type = 'abandoned_cart') a
-LEFT JOIN (SELECT * FROM events WHERE interaction_type = 'purchase') p
-  ON p.customer_id = a.customer_id AND p.product_id = a.product_id AND p.event_timestamp > a.event_timestamp;
+-- name: next_step
+SELECT interaction_type, following_type, COUNT(*) FROM (
+  SELECT interaction_type, LEAD(interaction_type) OVER (PARTITION BY customer_id ORDER BY id) following_type FROM events) e
+GROUP BY interaction_type, following_type;
 
--- name: distinct_rows
-SELECT COUNT(*) FROM (SELECT DISTINCT customer_id, zip_code, channel, page_views FROM events) e;
+-- name: first_purchases
+SELECT product_category, COUNT(*) FROM (
+  SELECT product_category, ROW_NUMBER() OVER (PARTITION BY customer_id ORDER BY event_timestamp, id) place FROM events
+  WHERE interaction_type = 'purchase') e
+WHERE place = 1 GROUP BY product_category;
 
--- name: campaign_cube
-SELECT utm_source, utm_medium, loyalty_tier, COUNT(*), MAX(transaction_amount), VAR_POP(page_views) FROM events
-WHERE campaign_id IS NOT NULL GROUP BY CUBE (utm_source, utm_medium, loyalty_tier);
+-- name: points_balance
+SELECT MIN(balance), MAX(balance) FROM (
+  SELECT SUM(points_earned - points_redeemed) OVER (PARTITION BY customer_id ORDER BY event_timestamp, id) balance FROM events) e;
 
--- name: one_hour
-SELECT id, event_id, email_raw, raw_user_agent, interaction_payload FROM events
-WHERE event_timestamp BETWEEN TIMESTAMP '2025-03-14 09:00:00' AND TIMESTAMP '2025-03-14 10:00:00' ORDER BY event_timestamp;
+-- name: monthly_change
+SELECT m, channel, revenue - LAG(revenue) OVER (PARTITION BY channel ORDER BY m) FROM (
+  SELECT TRUNC(event_timestamp, 'MM') m, channel, SUM(points_earned) revenue FROM events GROUP BY TRUNC(event_timestamp, 'MM'), channel) r;
+-- name: monthly_change in DuckDB
+SELECT m, channel, revenue - LAG(revenue) OVER (PARTITION BY channel ORDER BY m) FROM (
+  SELECT date_trunc('month', event_timestamp) m, channel, SUM(points_earned) revenue FROM events GROUP BY 1, 2) r;
 
--- name: middle_of_sort
-SELECT id, zip_code, time_on_site_seconds FROM events
-ORDER BY channel, time_on_site_seconds DESC, zip_code, id OFFSET 1200000 ROWS FETCH FIRST 20 ROWS ONLY;
+-- name: median_visit
+SELECT device_type, browser, MEDIAN(time_on_site_seconds) FROM events WHERE page_views > 0 GROUP BY device_type, browser;
+
+-- name: median_cart
+SELECT MEDIAN(cart_value), PERCENTILE_DISC(0.99) WITHIN GROUP (ORDER BY cart_value) FROM events;
+
+-- name: customer_medians
+SELECT COUNT(*) FROM (SELECT MEDIAN(transaction_amount) m FROM events WHERE transaction_amount > 0 GROUP BY customer_id) c WHERE m > 200;
+
+-- name: by_phone_order
+SELECT phone_raw, id, currency FROM events ORDER BY phone_raw DESC, id OFFSET 1500000 ROWS FETCH FIRST 10 ROWS ONLY;
+
+-- name: ledger_order
+SELECT customer_id, event_timestamp, transaction_amount FROM events
+ORDER BY currency, transaction_amount DESC, event_timestamp, id OFFSET 2000000 ROWS FETCH FIRST 10 ROWS ONLY;
+
+-- name: biggest_carts
+SELECT id, event_id, session_id, email_raw, product_id, cart_value, raw_user_agent, ip_address, interaction_payload FROM events
+WHERE cart_value IS NOT NULL ORDER BY cart_value DESC, id FETCH FIRST 25 ROWS ONLY;
+
+-- name: latest_complaints
+SELECT id, event_timestamp, support_ticket_id, email_raw, phone_raw, session_fingerprint FROM events
+WHERE satisfaction_score = 1 ORDER BY event_timestamp DESC, id FETCH FIRST 200 ROWS ONLY;
+
+-- name: lapsed
+SELECT COUNT(DISTINCT customer_id) FROM events e WHERE event_timestamp < DATE '2025-01-01'
+AND NOT EXISTS (SELECT 1 FROM events x WHERE x.customer_id = e.customer_id AND x.event_timestamp >= DATE '2025-01-01');
+
+-- name: unpromoted
+SELECT product_category, COUNT(*) FROM events WHERE interaction_type = 'purchase'
+AND product_id NOT IN (SELECT product_id FROM events WHERE utm_source = 'email' AND product_id IS NOT NULL) GROUP BY product_category;
+
+-- name: never_logged_in
+SELECT COUNT(*) FROM (SELECT email_raw FROM events WHERE interaction_type = 'purchase') p
+LEFT JOIN (SELECT email_raw FROM events WHERE interaction_type = 'login') l ON l.email_raw = p.email_raw WHERE l.email_raw IS NULL;
+
+-- name: by_row_id
+SELECT id, event_id, email_raw, transaction_amount, raw_user_agent FROM events WHERE row_id = 2013377;
+
+-- name: by_ticket
+SELECT id, event_timestamp, issue_category FROM events WHERE support_ticket_id = 'TKT41234';
+
+-- name: one_history
+SELECT id, event_timestamp, interaction_type, product_id, transaction_amount FROM events WHERE customer_id = 4321 ORDER BY event_timestamp;
+
+-- name: conversion
+SELECT utm_source, utm_medium, ROUND(100 * SUM(CASE WHEN interaction_type = 'purchase' THEN 1 ELSE 0 END) / COUNT(*), 2), AVG(bounce_rate)
+FROM events GROUP BY utm_source, utm_medium;
+
+-- name: top_zips
+SELECT zip_code, COUNT(*) n, SUM(points_earned) points FROM events GROUP BY zip_code HAVING COUNT(*) > 30
+ORDER BY points DESC, zip_code FETCH FIRST 15 ROWS ONLY;
+
+-- name: big_spenders
+WITH spend AS (SELECT customer_id, SUM(points_earned) points FROM events GROUP BY customer_id)
+SELECT channel, COUNT(*), AVG(cart_value) FROM events JOIN spend USING (customer_id) WHERE points BETWEEN 5000 AND 500000 GROUP BY channel;
+
+-- name: quality_report
+SELECT data_source, data_quality_flag, COUNT(*), COUNT(product_id), COUNT(campaign_id), MIN(event_timestamp), MAX(transaction_amount)
+FROM events GROUP BY ROLLUP (data_source, data_quality_flag);
