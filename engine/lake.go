@@ -47,6 +47,12 @@ type Files struct {
 	Format     string // Options as JSON.
 }
 
+// FileTypes returns the values of the format option "type".
+func FileTypes() []string { return lake.TypeNames() }
+
+// FileTypeOf returns the type that a file's name suggests, or "".
+func FileTypeOf(name string) string { return lake.TypeOfName(name) }
+
 // InferSchema returns the columns that an external table over the files would have.
 func (s *Session) InferSchema(ctx context.Context, files Files) (columns []Column, err error) {
 	err = s.read(ctx, func(st *statement) error {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -22,7 +21,7 @@ type location struct {
 
 func defineLocation(options *pflag.FlagSet) *location {
 	l := &location{credential: credentialOption(options)}
-	options.StringVar(&l.format, "format", "", "the `FORMAT`: parquet, csv, json, orc, avro, iceberg, or DBMS_CLOUD's options as JSON (default: from the files' names)")
+	options.StringVar(&l.format, "format", "", "the `FORMAT`: "+strings.Join(engine.FileTypes(), ", ")+", iceberg, or DBMS_CLOUD's options as JSON (default: from the files' names)")
 	options.StringVar(&l.partition, "partition", "", "take columns from folder names: `hive` for key=value, or a list of names for plain folders")
 	return l
 }
@@ -113,22 +112,9 @@ func typeByName(name string) string {
 	if before, query, _ := strings.Cut(name, "?"); strings.Contains(query, "=") {
 		name = before
 	}
-	name = strings.ToLower(strings.TrimSpace(name))
-	for _, compression := range []string{".gz", ".gzip", ".zst", ".zstd", ".bz2"} {
-		name = strings.TrimSuffix(name, compression)
-	}
-	if strings.HasSuffix(name, ".metadata.json") {
+	name = strings.TrimSpace(name)
+	if strings.HasSuffix(strings.TrimSuffix(name, ".gz"), ".metadata.json") {
 		return "iceberg"
 	}
-	switch extension := path.Ext(name); extension {
-	case ".parquet", ".orc", ".avro", ".csv", ".json", ".arrow":
-		return extension[1:]
-	case ".parq", ".pq":
-		return "parquet"
-	case ".tsv", ".psv", ".txt":
-		return "csv"
-	case ".jsonl", ".ndjson":
-		return "json"
-	}
-	return ""
+	return engine.FileTypeOf(name)
 }

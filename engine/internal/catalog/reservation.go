@@ -105,7 +105,7 @@ func (r *Reservation) update(change func(*Sequence)) error {
 		err := c.Tx.Statement(r.ctx, func() error {
 			s, err := c.Sequence(r.sequence.Name)
 			if err != nil || !s.Created.Equal(r.sequence.Created) {
-				return sqlerr.New(NoSuchSequence, "sequence %s has been dropped", r.sequence.Name)
+				return sqlerr.New(noSuchSequence, "sequence %s has been dropped", r.sequence.Name)
 			}
 			change(&s)
 			return c.PutSequence(s)

@@ -8,8 +8,7 @@ import (
 	"github.com/lakebook/lakebook/engine/sqlerr"
 )
 
-// NoSuchSequence is the error for an unknown sequence.
-const NoSuchSequence sqlerr.Code = 2289
+const noSuchSequence sqlerr.Code = 2289
 
 const sequencePrefix = "sequence "
 
@@ -51,7 +50,7 @@ func (c *Catalog) SequenceNames() []string { return c.Tx.Keys(sequencePrefix) }
 func (c *Catalog) Sequence(name string) (Sequence, error) {
 	s, err := store.Decode[Sequence](c.Tx.Entry(sequencePrefix + name))
 	if s == nil {
-		return Sequence{}, sqlerr.New(NoSuchSequence, "sequence %s does not exist", name).Suggest(name, c.SequenceNames())
+		return Sequence{}, sqlerr.New(noSuchSequence, "sequence %s does not exist", name).Suggest(name, c.SequenceNames())
 	}
 	return *s, err
 }

@@ -59,9 +59,7 @@ func (c *Call) Draft() (draft lake.Definition, keys objstore.Credential, err err
 	if draft.Format, err = format.ParseOptions(c.Text("format")); err != nil {
 		return draft, keys, c.Blame("format", err)
 	}
-	switch kind, _ := draft.Format.Choice("type", "text", "parquet", "orc", "avro"); kind {
-	case "parquet", "orc", "avro": // Their columns are matched by name, so a field_list says nothing.
-	default:
+	if !lake.DescribesItself(draft.Format) { // Otherwise columns are matched by name, and a field_list says nothing.
 		if err := c.Refuse("field_list"); err != nil {
 			return draft, keys, sqlerr.From(err).WithHint("Give the fields in column_list, and their layout in format.")
 		}

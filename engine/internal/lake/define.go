@@ -149,9 +149,9 @@ func (d *definer) findFirstFile(ctx context.Context) error {
 func (d *definer) allFiles(ctx context.Context) ([]File, error) { return d.listed.all(ctx) }
 
 func (d *definer) settleType(context.Context) error {
-	guess := typeOfName(d.first.Key)
+	guess := TypeOfName(d.first.Key)
 	// With a column list and no type, Oracle reads any text as lines of fields between bars.
-	if isText := guess == "csv" || guess == "json"; !d.def.Format.Has("type") && guess != "" && (d.def.Columns == nil || !isText) {
+	if !d.def.Format.Has("type") && guess != "" && (d.def.Columns == nil || DescribesItself(format.Options{"type": guess})) {
 		d.def.Format["type"] = guess
 	}
 	return checkOptions(d.def.Format)
