@@ -15,8 +15,8 @@ const (
 
 	typeLabel = `<br><span class="lakebook-type" style="font-weight:normal;font-size:85%%;opacity:0.6">%s</span>`
 	nullCell  = `<td class="lakebook-null" style="text-align:%s;font-style:italic;opacity:0.5">NULL</td>`
-	// Every digit is still there to copy, and shows under the pointer.
-	clippedNumber = `<span title="%s" style="display:inline-block;vertical-align:bottom;overflow:hidden;text-overflow:ellipsis;max-width:%dch">%[1]s</span>`
+	// Every digit is still there to copy, and shows under the pointer. The spare width is for rounding.
+	clippedNumber = `<span title="%s" style="display:inline-block;vertical-align:bottom;overflow:hidden;text-overflow:ellipsis;max-width:%d.2ch">%[1]s</span>`
 
 	midnight      = " 00:00:00"
 	longTextRunes = 80 // Longer text wraps.

@@ -70,7 +70,7 @@ func TestHTMLLeavesNoiseOutOfSight(t *testing.T) {
 	table.Add("", "2024-03-07 10:00:00", "0.000123456789123456")
 	table.Add("", "", "1.23456789")
 	page := Answer{Table: table}.HTML()
-	for _, want := range []string{">2024-03-05<", ">2024-03-06 00:00:00<", `max-width:11ch">-12.3333333333333333<`, `max-width:12ch">0.000123456789123456<`, `em">1.23456789<`} {
+	for _, want := range []string{">2024-03-05<", ">2024-03-06 00:00:00<", `max-width:11.2ch">-12.3333333333333333<`, `max-width:12.2ch">0.000123456789123456<`, `em">1.23456789<`} {
 		if !strings.Contains(page, want) {
 			t.Errorf("the table lacks %s:\n%s", want, page)
 		}

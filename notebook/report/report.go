@@ -113,10 +113,10 @@ func newPolicy() *bluemonday.Policy {
 	policy.AllowStyles(
 		"text-align", "vertical-align", "white-space", "font-style", "font-weight", "font-size", "font-family",
 		"opacity", "color", "background", "background-color", "display", "overflow", "width", "min-width",
-		"max-width", "height", "max-height", "margin", "margin-right", "padding", "text-overflow",
+		"height", "max-height", "margin", "margin-right", "padding", "text-overflow",
 	).Globally()
 	// The library's own check takes no fractions, and these line up decimal points.
-	policy.AllowStyles("padding-right").Matching(regexp.MustCompile(`^[0-9.]+(em|px)$`)).Globally()
+	policy.AllowStyles("padding-right", "max-width").Matching(regexp.MustCompile(`^[0-9.]+(em|px|ch|%)$`)).Globally()
 	return policy
 }
 

@@ -57,12 +57,12 @@ func TestReportLeavesOutWhatItIsAskedTo(t *testing.T) {
 }
 
 func TestReportKeepsWhatResultsLookLike(t *testing.T) {
-	table := `<table class="lakebook-result"><tr><td style="text-align:right;padding-right:1.1em"><span title="1" style="display:inline-block;text-overflow:ellipsis;max-width:9ch">1</span></td></tr></table>`
+	table := `<table class="lakebook-result"><tr><td style="text-align:right;padding-right:1.1em"><span title="1" style="display:inline-block;text-overflow:ellipsis;max-width:9.2ch">1</span></td></tr></table>`
 	page := render(t, "select 'a' -- why\n%ls s3://b/*.csv --all\n\n## Title", display("text/html", table), display("image/png", "AA\nBB"))
 	for _, want := range []string{
 		`<span class="tok-keyword">select</span> <span class="tok-string">&#39;a&#39;</span> <span class="tok-comment">-- why</span>`,
 		`<span class="tok-magic">%ls</span> <span class="tok-string">s3://b/*.csv</span> --all`,
-		"<h2>Title</h2>", `class="lakebook-result"`, "text-align: right; padding-right: 1.1em", `title="1" style="display: inline-block; text-overflow: ellipsis; max-width: 9ch"`, `src="data:image/png;base64,AABB"`,
+		"<h2>Title</h2>", `class="lakebook-result"`, "text-align: right; padding-right: 1.1em", `title="1" style="display: inline-block; text-overflow: ellipsis; max-width: 9.2ch"`, `src="data:image/png;base64,AABB"`,
 	} {
 		if !strings.Contains(page, want) {
 			t.Errorf("the page lacks %s", want)

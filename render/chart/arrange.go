@@ -83,11 +83,13 @@ func (c *Chart) NoteMissing(missing, notPositive int) {
 }
 
 // categorize returns a column's first distinct labels, and each row's index among all of
-// them. Text keeps the query's order; numbers and dates are sorted.
+// them. Text keeps the query's order; numbers and dates are sorted, and so are a heat map's days and months.
 func (c *Chart) categorize(ctx context.Context, column Column, limit int) (names []string, indexes []float64) {
 	keys := make([]float64, len(column.Labels))
 	if column.Scale == Temporal || column.Scale == Numeric && c.Kind != Bar {
 		keys = column.Values
+	} else if places := calendarPlaces(column.Labels); places != nil && c.Kind == Heatmap {
+		keys = places
 	}
 	rows := rising(ctx, keys)
 	seen := map[string]int{}

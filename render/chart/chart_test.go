@@ -201,3 +201,13 @@ func TestAwkwardDataDrawsCleanly(t *testing.T) {
 		}
 	}
 }
+
+func TestAHeatMapHasDaysInTheirOrder(t *testing.T) {
+	day, value := labels("D", "Sun", "WEDNESDAY", "Mon"), numbers("V", 1, 2, 3)
+	if got := arrange(t, Spec{Kind: Heatmap}, day, numbers("H", 1, 1, 1), value).Categories; !slices.Equal(got, []string{"Mon", "WEDNESDAY", "Sun"}) {
+		t.Errorf("a heat map has %q", got)
+	}
+	if got := arrange(t, Spec{Kind: Bar}, day, value).Categories; !slices.Equal(got, day.Labels) {
+		t.Errorf("bars have %q, and not the query's order", got)
+	}
+}
