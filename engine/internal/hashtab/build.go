@@ -12,32 +12,10 @@ import (
 
 const maxRegionBits = 4
 
-// rowSlots is a hash table over rows that are already stored. A key's number is its first
-// row. The slots are divided into regions that no probe leaves, so workers fill them apart.
+// rowSlots is a hash table over rows that are already stored. A key's number is its first row.
 type rowSlots struct {
-	keys       *vector.Batch
-	words      []uint64 // As a slotArray's.
-	shift      uint
-	regionMask uint64
-}
-
-// seek returns the first slot from at on that is empty or has the hash's tag.
-func (s *rowSlots) seek(at, hash uint64) uint64 {
-	for word := s.words[at]; word != 0 && uint32(word>>32) != uint32(hash); word = s.words[at] {
-		at = s.after(at)
-	}
-	return at
-}
-
-func (s *rowSlots) after(at uint64) uint64 { return at&^s.regionMask | (at+1)&s.regionMask }
-
-// seekKey returns the slot that holds the key in a row, or the empty one where it belongs.
-func (s *rowSlots) seekKey(keys []*vector.Vector, row int, hash uint64) uint64 {
-	at := s.seek(hash>>s.shift, hash)
-	for s.words[at] != 0 && !sameKey(keys, row, s.keys.Columns, int(uint32(s.words[at])-1)) {
-		at = s.seek(s.after(at), hash)
-	}
-	return at
+	taggedSlots
+	keys *vector.Batch
 }
 
 // newRowSlots indexes the rows whose id is not Missing, sets their ids, and counts the keys.
@@ -52,7 +30,7 @@ func newRowSlots(ctx context.Context, keys *vector.Batch, ids []uint32, workers 
 	if !spreadsEvenly(hashes, regionBits, 1<<(size-regionBits)) {
 		regionBits = 0
 	}
-	s := &rowSlots{keys: keys, words: mem.Make[uint64](1<<size, 1<<size), shift: uint(64 - size), regionMask: 1<<(size-regionBits) - 1}
+	s := &rowSlots{newTaggedSlots(size, regionBits), keys}
 	wanted := ids
 	if regionBits > 0 {
 		wanted = append([]uint32(nil), ids...) // Every region's worker reads all of them.
@@ -104,15 +82,15 @@ type regionFiller struct {
 	filled                []uint64
 	gathered              *vector.Batch
 	check                 verifier
-	touched               uint64
+	ahead                 []uint64
 }
 
 // insert adds some rows by their tags, checks those that seemed to repeat a key, and if one
 // did not does them all again with care. It returns how many keys were new.
 func (f *regionFiller) insert() int {
-	for _, row := range f.rows {
-		f.touched += f.words[f.hashes[row]>>f.shift]
-	}
+	f.ahead = mem.Resize(f.ahead, len(f.rows))
+	vector.Pick(f.ahead, f.hashes, f.rows)
+	f.warm(f.ahead)
 	if f.place(false); len(f.repeats) == 0 {
 		return len(f.filled)
 	}
@@ -133,9 +111,9 @@ func (f *regionFiller) place(careful bool) {
 	f.repeats, f.firsts, f.filled = f.repeats[:0], f.firsts[:0], f.filled[:0]
 	for _, row := range f.rows {
 		hash := f.hashes[row]
-		at := f.seek(hash>>f.shift, hash)
+		at := f.seek(f.home(hash), hash)
 		if careful {
-			at = f.seekKey(f.keys.Columns, int(row), hash)
+			at = f.seekKey(f.keys.Columns, int(row), hash, f.keys)
 		}
 		if f.words[at] == 0 {
 			f.words[at], f.filled = hash<<32|uint64(row+1), append(f.filled, at)

@@ -16,7 +16,6 @@ type Finder struct {
 	flat     flattener
 	check    verifier
 	aligned  []int64
-	touched  uint64
 
 	rows, equal vector.Selection
 	ids, all    []uint32
@@ -103,10 +102,10 @@ func (f *Finder) findInSet(set *rankSet, key *vector.Vector) {
 
 func (f *Finder) findInSlots(keys []*vector.Vector, rows int, candidates vector.Selection) {
 	s, hashes := f.index.slots, f.hasher.Hash(keys, rows)
-	f.touched += warm(s.words, s.shift, hashes)
-	ids, n, words, shift := mem.Resize(f.ids, rows), 0, s.words, s.shift&63
+	s.warm(hashes)
+	ids, n, slots, words := mem.Resize(f.ids, rows), 0, s.taggedSlots, s.words
 	for _, row := range candidates {
-		word := words[s.seek(hashes[row]>>shift, hashes[row])]
+		word := words[slots.seek(slots.home(hashes[row]), hashes[row])]
 		candidates[n], ids[n] = row, uint32(word)-1
 		n += mem.Bit(word != 0)
 	}
@@ -116,7 +115,7 @@ func (f *Finder) findInSlots(keys []*vector.Vector, rows int, candidates vector.
 	}
 	n = 0
 	for _, row := range f.rows {
-		word := words[s.seekKey(keys, int(row), hashes[row])]
+		word := words[s.seekKey(keys, int(row), hashes[row], s.keys)]
 		f.rows[n], f.ids[n] = row, uint32(word)-1
 		n += mem.Bit(word != 0)
 	}

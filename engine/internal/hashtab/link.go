@@ -27,12 +27,12 @@ type repeats struct {
 // link notes the first occurrence of each key of a partition. If careful, it compares the keys.
 func (l *linker) link(entries []uint64, careful bool) {
 	l.slots = mem.ZeroExtend(l.slots[:0], 2<<bits.Len(uint(len(entries))))
-	slots, mask := l.slots, uint64(len(l.slots)-1)
+	slots, probe := l.slots, taggedSlots{words: l.slots, regionMask: uint64(len(l.slots) - 1)}
 	for _, entry := range entries {
 		tag, position := entry>>32, uint32(entry)-1
-		at := seek(slots, tag&mask, tag)
+		at := probe.seek(tag&probe.regionMask, tag)
 		for careful && slots[at] != 0 && !l.equal(int(position), int(uint32(slots[at])-1)) {
-			at = seek(slots, (at+1)&mask, tag)
+			at = probe.seek(probe.after(at), tag)
 		}
 		if slots[at] != 0 || careful {
 			l.earlier[position] = uint32(slots[at])

@@ -9,7 +9,7 @@ import (
 )
 
 // packedSlots is open addressing over keys that are short enough to lie in the slots. A lookup is
-// then one trip to memory, where a slotArray's takes another one or two for each column.
+// then one trip to memory, where a tag's takes another one or two for each column.
 type packedSlots struct {
 	packing packing
 	slots   []packedSlot
@@ -24,7 +24,7 @@ type packedSlot struct {
 	high, id uint32 // The key's number plus one; 0 if the slot is empty.
 }
 
-func home(low, high uint64, shift uint) uint64 {
+func packedHome(low, high uint64, shift uint) uint64 {
 	hi, lo := bits.Mul64(low^mixA, high^mixB)
 	return (hi ^ lo) * mixA >> (shift & 63)
 }
@@ -50,7 +50,7 @@ func (s *packedSlots) reserve(more int) {
 	s.slots, s.shift = mem.Make[packedSlot](1<<size, 1<<size), uint(64-size)
 	for _, slot := range old {
 		if slot.id != 0 {
-			*seekPacked(s.slots, home(slot.low, uint64(slot.high), s.shift), slot.low, uint64(slot.high)) = slot
+			*seekPacked(s.slots, packedHome(slot.low, uint64(slot.high), s.shift), slot.low, uint64(slot.high)) = slot
 		}
 	}
 }
@@ -59,7 +59,7 @@ func (s *packedSlots) reserve(more int) {
 func (s *packedSlots) homes(k *packer) []uint64 {
 	homes, high, shift := k.words[:len(k.low)], k.high[:len(k.low)], s.shift
 	for i, low := range k.low {
-		homes[i] = home(low, high[i], shift) * packedSlotBytes
+		homes[i] = packedHome(low, high[i], shift) * packedSlotBytes
 	}
 	simd.Prefetch(mem.BytesOf(s.slots), homes, 0)
 	return homes

@@ -8,18 +8,12 @@ import (
 	"github.com/lakebook/lakebook/engine/internal/vector"
 )
 
-// slotArray is open addressing with linear probing, at most half full. A hash's high bits
-// choose the slot; a slot holds its low 32 bits as a tag, above the key's number plus one.
+// slotArray is a table's tagged slots, at most half full.
 type slotArray struct {
-	words   []uint64
-	shift   uint
-	used    int
-	hashes  []uint64 // By key number.
-	touched uint64   // Keeps the loads of warm alive.
+	taggedSlots
+	used   int
+	hashes []uint64 // By key number.
 }
-
-// cachedSlots is about how many slots stay in the processor's cache.
-const cachedSlots = 1 << 15
 
 // reserve makes room for more keys.
 func (s *slotArray) reserve(more int) {
@@ -27,48 +21,19 @@ func (s *slotArray) reserve(more int) {
 		return
 	}
 	old := s.hashes
-	size := bits.Len(uint(3*(len(old)+more) + 1))
-	s.words, s.shift = mem.Make[uint64](1<<size, 1<<size), uint(64-size)
+	s.taggedSlots = newTaggedSlots(bits.Len(uint(3*(len(old)+more)+1)), 0)
 	for from := 0; from < len(old); from += config.MaxBatchRows {
 		part := old[from:min(len(old), from+config.MaxBatchRows)]
-		s.touched += warm(s.words, s.shift, part)
+		s.warm(part)
 		for i, hash := range part {
-			at := hash >> s.shift
+			at := s.home(hash)
 			for s.words[at] != 0 {
-				at = (at + 1) & uint64(len(s.words)-1)
+				at = s.after(at)
 			}
 			s.words[at] = hash<<32 | uint64(from+i+1)
 		}
 	}
 	s.used = len(old)
-}
-
-// warm loads each hash's first slot. The loads are independent, so their misses overlap.
-func warm(words []uint64, shift uint, hashes []uint64) (sum uint64) {
-	if len(words) > cachedSlots {
-		for _, hash := range hashes {
-			sum += words[hash>>(shift&63)]
-		}
-	}
-	return sum
-}
-
-// seek returns the first slot from at on that is empty or has the hash's tag.
-func seek(words []uint64, at, hash uint64) uint64 {
-	for words[at] != 0 && uint32(words[at]>>32) != uint32(hash) {
-		at = (at + 1) & uint64(len(words)-1)
-	}
-	return at
-}
-
-// seekKey returns the slot that holds the key in a row, or the empty one where it belongs.
-func (t *Table) seekKey(keys []*vector.Vector, row int, hash uint64) uint64 {
-	words := t.slots.words
-	at := seek(words, hash>>t.slots.shift, hash)
-	for words[at] != 0 && !sameKey(keys, row, t.Keys.Columns, int(uint32(words[at])-1)) {
-		at = seek(words, (at+1)&uint64(len(words)-1), hash)
-	}
-	return at
 }
 
 func (t *Table) startHashing() {
@@ -85,11 +50,11 @@ func (t *Table) assignHashed(keys []*vector.Vector, hashes []uint64) []uint32 {
 	}
 	s, before := &t.slots, t.Len()
 	s.reserve(len(hashes))
-	s.touched += warm(s.words, s.shift, hashes)
-	ids, words, shift := t.ids[:len(hashes)], s.words, s.shift&63
+	s.warm(hashes)
+	ids, slots, words := t.ids[:len(hashes)], s.taggedSlots, s.words
 	next, fresh := uint64(before), t.fresh[:0]
 	for i, hash := range hashes {
-		at := seek(words, hash>>shift, hash)
+		at := slots.seek(slots.home(hash), hash)
 		if words[at] == 0 {
 			next++
 			words[at] = hash<<32 | next
@@ -119,9 +84,9 @@ func (t *Table) addHashed(keys []*vector.Vector, hashes []uint64) {
 func (t *Table) forgetFrom(first int) {
 	s := &t.slots
 	for id := t.Len() - 1; id >= first; id-- {
-		at := s.hashes[id] >> s.shift
+		at := s.home(s.hashes[id])
 		for uint32(s.words[at]) != uint32(id+1) {
-			at = (at + 1) & uint64(len(s.words)-1)
+			at = s.after(at)
 		}
 		s.words[at] = 0
 		s.used--
@@ -133,7 +98,7 @@ func (t *Table) forgetFrom(first int) {
 // assignOneByOne is the way for a batch in which two keys share a tag.
 func (t *Table) assignOneByOne(keys []*vector.Vector, hashes []uint64) {
 	for i, hash := range hashes {
-		slot := &t.slots.words[t.seekKey(keys, i, hash)]
+		slot := &t.slots.words[t.slots.seekKey(keys, i, hash, t.Keys)]
 		if *slot == 0 {
 			t.fresh = append(t.fresh[:0], uint16(i))
 			t.addHashed(keys, hashes)

@@ -134,8 +134,10 @@ func (p *Prober) enumerate(rows vector.Selection, ids, starts, ends []uint32) er
 	t, size, n := p.table, p.settings.BatchSize(), 0
 	left, right := mem.Resize(p.candidates.left, size), mem.Resize(p.candidates.right, size)
 	p.candidates = pairs{left, right}
+	kind := p.node.Kind
+	onceForEachKey := (kind == plan.RightSemi || kind == plan.RightAnti) && p.condition == nil
 	for i, id := range ids {
-		if p.isSpent(id) {
+		if onceForEachKey && p.isSpent(id) {
 			continue
 		}
 		for _, match := range t.byKey[starts[id]:ends[id]] {
@@ -154,12 +156,8 @@ func (p *Prober) enumerate(rows vector.Selection, ids, starts, ends []uint32) er
 	return p.consider(pairs{left[:n], right[:n]})
 }
 
-// isSpent reports whether a key's rows can gain nothing from another left row, and notes
-// that they now have one.
+// isSpent reports whether a key's rows have met a left row, and notes that they now have.
 func (p *Prober) isSpent(id uint32) bool {
-	if kind := p.node.Kind; kind != plan.RightSemi && kind != plan.RightAnti || p.condition != nil {
-		return false
-	}
 	p.keysMatched = mem.ZeroExtend(p.keysMatched, len(p.table.starts))
 	spent := p.keysMatched[id]
 	p.keysMatched[id] = true

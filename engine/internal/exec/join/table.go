@@ -6,6 +6,7 @@ import (
 	"github.com/lakebook/lakebook/engine/internal/compute"
 	"github.com/lakebook/lakebook/engine/internal/exec/pile"
 	"github.com/lakebook/lakebook/engine/internal/hashtab"
+	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/simd"
 	"github.com/lakebook/lakebook/engine/internal/source"
@@ -127,12 +128,16 @@ func (j *Join) Filter(key int) (*hashtab.Sieve, source.Domain) {
 
 // RightRemainder returns the right side's rows, and those of them that are still to be output.
 func (j *Join) RightRemainder() (*vector.Batch, []uint32) {
-	remainder := []uint32{}
-	for row := range j.table.rows.Rows {
-		matched := slices.ContainsFunc(j.probers, func(p *Prober) bool { return p.rightMatched[row] })
-		if matched == (j.node.Kind == plan.RightSemi) {
-			remainder = append(remainder, uint32(row))
+	matched := make([]bool, j.table.rows.Rows)
+	for _, p := range j.probers {
+		for row, flag := range p.rightMatched[:len(matched)] {
+			matched[row] = mem.Bit(matched[row])|mem.Bit(flag) != 0
 		}
 	}
-	return j.table.rows, remainder
+	remainder, n := make([]uint32, len(matched)), 0
+	for row, flag := range matched {
+		remainder[n] = uint32(row)
+		n += mem.Bit(flag == (j.node.Kind == plan.RightSemi))
+	}
+	return j.table.rows, remainder[:n]
 }

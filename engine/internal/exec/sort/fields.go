@@ -82,8 +82,12 @@ func (t *textSurvey) add(text []byte) {
 	if t.longest == 0 {
 		t.prefix = text
 	}
-	for !bytes.HasPrefix(text, t.prefix) {
-		t.prefix = t.prefix[:min(len(text), len(t.prefix)-1)]
+	if !bytes.HasPrefix(text, t.prefix) {
+		common := 0
+		for common < len(text) && text[common] == t.prefix[common] {
+			common++
+		}
+		t.prefix = t.prefix[:common]
 	}
 	t.longest = max(t.longest, len(text))
 }

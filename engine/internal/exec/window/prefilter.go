@@ -1,6 +1,7 @@
 package window
 
 import (
+	"github.com/lakebook/lakebook/engine/internal/config"
 	"github.com/lakebook/lakebook/engine/internal/exec/sort"
 	"github.com/lakebook/lakebook/engine/internal/hashtab"
 	"github.com/lakebook/lakebook/engine/internal/vector"
@@ -19,7 +20,7 @@ func (w *Window) Prefilter(next func(*vector.Batch) error) func(*vector.Batch) e
 		return next
 	}
 	contest, partitions := &sort.Contest{Key: w.Keys[keys], Top: int(w.node.Top)}, hashtab.New(keys, w.settings)
-	columns, passed, ids := make([]*vector.Vector, keys), vector.NewBatch(len(w.Inputs)), make([]uint32, w.settings.BatchSize())
+	columns, passed, ids := make([]*vector.Vector, keys), vector.NewBatch(len(w.Inputs)), make([]uint32, config.MaxBatchRows)
 	return func(in *vector.Batch) error {
 		if contest.Size()+partitions.Keys.Size()/8 > maxContestBytes {
 			return next(in)
