@@ -135,9 +135,11 @@ func (d Decimal) Cmp(e Decimal) int {
 	if gap > DecimalDigits {
 		return sign
 	}
-	power := &widePowersOfTen[gap]
-	a, b := multiplyWide(d.hi, d.lo, power[1], power[0]), e.magnitude()
-	return sign * a.compare(&b)
+	lo, hi, above, top := multiplyWide(d.hi, d.lo, widePowersOfTen[gap][1], widePowersOfTen[gap][0])
+	lo, borrow := bits.Sub64(lo, e.lo, 0)
+	hi, borrow = bits.Sub64(hi, e.hi, borrow)
+	_, less := bits.Sub64(above|top, 0, borrow)
+	return sign * (int(min(lo|hi|above|top, 1)) - 2*int(less))
 }
 
 // Round rounds half away from zero to scale decimals. A negative scale rounds to tens, hundreds
@@ -146,6 +148,10 @@ func (d Decimal) Round(scale int) Decimal {
 	excess := -int(d.exponent) - scale
 	if excess <= 0 {
 		return d
+	}
+	if excess <= wordDigits {
+		hi, lo := dropDigitsRounding(0, d.hi, d.lo, excess)
+		return DecimalFromParts(hi, lo, -scale, d.negative)
 	}
 	magnitude := d.magnitude()
 	magnitude.dropDigitsRounding(min(excess, DecimalDigits+1))

@@ -50,11 +50,26 @@ func (d Decimal) Sub(e Decimal) Decimal { return d.Add(e.Neg()) }
 
 // Mul returns d * e.
 func (d Decimal) Mul(e Decimal) Decimal {
-	if d.hi|e.hi == 0 {
-		hi, lo := bits.Mul64(d.lo, e.lo)
-		return DecimalFromParts(hi, lo, int(d.exponent+e.exponent), d.negative != e.negative)
+	exponent, negative := int(d.exponent+e.exponent), d.negative != e.negative
+	lo, hi, above, top := multiplyWide(d.hi, d.lo, e.hi, e.lo)
+	if top != 0 || above >= 1<<60 {
+		return rounded(uint256{lo, hi, above, top}, exponent, negative)
 	}
-	return rounded(multiplyWide(d.hi, d.lo, e.hi, e.lo), int(d.exponent+e.exponent), d.negative != e.negative)
+	if above != 0 || hi > limitHi { // A long number times a short one.
+		length := 128 + bits.Len64(above)
+		if above == 0 {
+			length = 64 + bits.Len64(hi)
+		}
+		digits := digitsOfBits(length)
+		power := &widePowersOfTen[digits]
+		_, less := bits.Sub64(lo, power[0], 0)
+		_, less = bits.Sub64(hi, power[1], less)
+		_, less = bits.Sub64(above, power[2], less)
+		excess := digits + 1 - int(less) - DecimalDigits
+		hi, lo = dropDigitsRounding(above, hi, lo, excess)
+		exponent += excess
+	}
+	return DecimalFromParts(hi, lo, exponent, negative)
 }
 
 // Quo returns d / e. The divisor must not be zero.

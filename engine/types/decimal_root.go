@@ -21,10 +21,11 @@ func (d Decimal) Sqrt(digits int) Decimal {
 	hi, lo := wordsOfFloat(estimate)
 	exact := false
 	for range 2 {
-		rest, product := square, multiplyWide(hi, lo, hi, lo)
-		rest.subtract(&product)
-		sign := uint64(int64(rest[3]) >> 63)
-		rest.negateBy(sign)
+		var rest uint256
+		rest.setProduct(hi, lo, hi, lo)
+		rest.subtract(&square)
+		sign := ^uint64(int64(rest[3]) >> 63) // Of the step.
+		rest.negateBy(^sign)
 		step := rest.float() * slope
 		stepHi, stepLo := wordsOfFloat(step + 0.5)
 		lo, stepLo = bits.Add64(lo, stepLo^sign, sign&1)

@@ -160,6 +160,7 @@ func BenchmarkDecimal(b *testing.B) {
 		"add":         func() Decimal { return x.Add(y) },
 		"add long":    func() Decimal { return long.Add(other) },
 		"total":       func() Decimal { total.Add(long); total.Add(other); return long },
+		"as float":    func() Decimal { return NewDecimal(int64(long.Float64()), 0) },
 		"times":       func() Decimal { return x.Mul(y) },
 		"times long":  func() Decimal { return long.Mul(y) },
 		"divide":      func() Decimal { return x.Quo(y) },

@@ -17,10 +17,7 @@ func TotalOf(d Decimal) Total { return Total{d.magnitude(), d.exponent, d.negati
 
 // Add adds d to t. It does not branch on the sign of d or on its being zero, which are often unforeseeable.
 func (t *Total) Add(d Decimal) {
-	gap := uint(d.exponent - t.exponent)
-	if d.isZero() {
-		gap = 0
-	}
+	gap := uint64(d.exponent-t.exponent) * min(d.hi|d.lo, 1)
 	if gap > totalDigits-DecimalDigits || !t.hasRoom() {
 		*t = t.Plus(TotalOf(d))
 		return
@@ -29,13 +26,14 @@ func (t *Total) Add(d Decimal) {
 	if d.negative != t.negative {
 		opposed = ^opposed
 	}
-	power := &widePowersOfTen[gap]
-	term, sum := multiplyWide(d.hi, d.lo, power[1], power[0]), &t.magnitude
-	var carry uint64
-	sum[0], carry = bits.Add64(sum[0], term[0]^opposed, opposed&1)
-	sum[1], carry = bits.Add64(sum[1], term[1]^opposed, carry)
-	sum[2], carry = bits.Add64(sum[2], term[2]^opposed, carry)
-	if sum[3], _ = bits.Add64(sum[3], term[3]^opposed, carry); int64(sum[3]) < 0 {
+	p0, p1, p2, p3 := multiplyWide(d.hi, d.lo, widePowersOfTen[gap][1], widePowersOfTen[gap][0])
+	sum := &t.magnitude
+	p0, p1, p2, p3 = p0^opposed, p1^opposed, p2^opposed, p3^opposed
+	p0, carry := bits.Add64(sum[0], p0, opposed&1)
+	p1, carry = bits.Add64(sum[1], p1, carry)
+	p2, carry = bits.Add64(sum[2], p2, carry)
+	p3, _ = bits.Add64(sum[3], p3, carry)
+	if sum[0], sum[1], sum[2], sum[3] = p0, p1, p2, p3; int64(p3) < 0 {
 		sum.negateBy(^uint64(0))
 		t.negative = !t.negative
 	}

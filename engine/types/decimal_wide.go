@@ -103,10 +103,11 @@ func (u *uint256) multiply(factor uint64) {
 	u[3] = u[3]*factor + high2 + carry
 }
 
-// multiplyWide returns the product of two numbers of two words.
-func multiplyWide(aHi, aLo, bHi, bLo uint64) uint256 {
-	p1, p0 := bits.Mul64(aLo, bLo)
-	p3, p2 := bits.Mul64(aHi, bHi)
+// multiplyWide returns the product of two numbers of two words, least significant word first. As
+// a uint256 that would go through memory, which takes longer than the arithmetic.
+func multiplyWide(aHi, aLo, bHi, bLo uint64) (p0, p1, p2, p3 uint64) {
+	p1, p0 = bits.Mul64(aLo, bLo)
+	p3, p2 = bits.Mul64(aHi, bHi)
 	high, low := bits.Mul64(aHi, bLo)
 	p1, carry := bits.Add64(p1, low, 0)
 	p2, carry = bits.Add64(p2, high, carry)
@@ -114,7 +115,12 @@ func multiplyWide(aHi, aLo, bHi, bLo uint64) uint256 {
 	high, low = bits.Mul64(aLo, bHi)
 	p1, carry = bits.Add64(p1, low, 0)
 	p2, carry = bits.Add64(p2, high, carry)
-	return uint256{p0, p1, p2, p3 + carry}
+	return p0, p1, p2, p3 + carry
+}
+
+// setProduct sets u to what multiplyWide gives.
+func (u *uint256) setProduct(aHi, aLo, bHi, bLo uint64) {
+	u[0], u[1], u[2], u[3] = multiplyWide(aHi, aLo, bHi, bLo)
 }
 
 // negateBy negates in two's complement if every bit of sign is set, and does nothing if none is.
@@ -189,4 +195,15 @@ func (u *uint256) dropDigitsRounding(n int) {
 	if u.divide(powersOfTen[last]) >= powersOfTen[last]/2 {
 		u.add(&uint256{1})
 	}
+}
+
+// dropDigitsRounding is the method of that name in registers, for a number of three words, a
+// quotient of two, and up to 19 digits.
+func dropDigitsRounding(top, hi, lo uint64, n int) (uint64, uint64) {
+	unit := powersOfTen[n]
+	lo, carry := bits.Add64(lo, unit/2, 0)
+	hi, carry = bits.Add64(hi, 0, carry)
+	hi, rest := bits.Div64(top+carry, hi, unit)
+	lo, _ = bits.Div64(rest, lo, unit)
+	return hi, lo
 }

@@ -2,7 +2,9 @@ package eval
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/lakebook/lakebook/engine/internal/compute"
@@ -24,6 +26,7 @@ type DomainTest struct {
 	low, high int64
 	ints      []int64
 	texts     map[string]bool
+	sieve     *[1 << sieveBits]bool // Of the texts, by hashOfEnds.
 	keys      []int64
 }
 
@@ -152,27 +155,34 @@ func (t *DomainTest) selectTextRange(sel vector.Selection, v *vector.Vector) vec
 	return sel[:n]
 }
 
+// selectTextList first drops the rows whose ends no member has, with no call and no branch.
 func (t *DomainTest) selectTextList(sel vector.Selection, v *vector.Vector) vector.Selection {
-	list, n := t.domain.Values, 0
-	if len(list) > shortList && t.texts == nil {
-		t.texts = make(map[string]bool, len(list))
+	list := t.domain.Values
+	if t.sieve == nil {
+		t.sieve, t.texts = new([1 << sieveBits]bool), make(map[string]bool, len(list))
 		for _, value := range list {
-			t.texts[value.Text] = true
+			t.sieve[hashOfEnds(mem.Bytes(value.Text), vector.NewSpan(0, len(value.Text)))], t.texts[value.Text] = true, true
 		}
 	}
+	n, sieve := 0, t.sieve
 	for i, span := range v.Spans {
-		text := mem.String(span.Of(v.Bytes))
 		sel[n] = uint16(i)
-		if t.texts != nil {
-			n += mem.Bit(t.texts[text])
-			continue
-		}
-		for j := range list {
-			if list[j].Text == text {
-				n++
-				break
-			}
-		}
+		n += mem.Bit(sieve[hashOfEnds(v.Bytes, span)])
 	}
-	return sel[:n]
+	return slices.DeleteFunc(sel[:n], func(row uint16) bool { return !t.texts[mem.String(v.Text(int(row)))] })
+}
+
+const sieveBits = 12
+
+// hashOfEnds hashes a text's length, and its first and last eight bytes.
+func hashOfEnds(data []byte, span vector.Span) uint64 {
+	const odd = 0x9e3779b97f4a7c15
+	from, length := span.Offset(), span.Len()
+	var first, last uint64
+	if length >= 8 {
+		first, last = binary.LittleEndian.Uint64(data[from:]), binary.LittleEndian.Uint64(data[from+length-8:])
+	} else {
+		first = compute.TextWord(data, from, length)
+	}
+	return (first + bits.RotateLeft64(last*odd, 32) + uint64(length)) * odd >> (64 - sieveBits)
 }

@@ -52,11 +52,11 @@ func (m *memo) lookUp(in *vector.Batch) (*vector.Vector, error) {
 	if suit, err := m.readKeys(in); !suit {
 		return nil, err
 	}
-	if m.table == nil || m.table.Len() > mostMemoKeys || m.results.Size() > mostMemoBytes {
-		if m.abandoned = m.table != nil && m.rows < leastRowsPerKey*m.table.Len(); m.abandoned {
-			m.table, m.results, m.published = nil, vector.Vector{}, nil
-			return nil, nil
-		}
+	if m.table != nil && m.isFutile() {
+		m.abandoned, m.table, m.results, m.published = true, nil, vector.Vector{}, nil
+		return nil, nil
+	}
+	if m.table == nil || m.isFull() {
 		m.table, m.results, m.rows = hashtab.New(len(m.keys), config.Settings{}), vector.Vector{}, 0
 	}
 	known := m.table.Len()
@@ -68,6 +68,15 @@ func (m *memo) lookUp(in *vector.Batch) (*vector.Vector, error) {
 		}
 	}
 	return m.resultsAt(codes), nil
+}
+
+func (m *memo) isFull() bool { return m.table.Len() > mostMemoKeys || m.results.Size() > mostMemoBytes }
+
+// isFutile tells early: keys drawn from no more values than fit would have repeated by then.
+func (m *memo) isFutile() bool {
+	const sample = mostMemoKeys / 16
+	keys := m.table.Len()
+	return keys >= sample && m.rows < keys+keys/64 || m.isFull() && m.rows < leastRowsPerKey*keys
 }
 
 func (m *memo) readKeys(in *vector.Batch) (suit bool, err error) {

@@ -1,55 +1,80 @@
 package function
 
 import (
+	"github.com/lakebook/lakebook/engine/internal/compute"
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 )
 
-// concat joins its arguments, where NULL is empty. It lays out the rows first, so that the
+// copyBlock is how much is moved to copy a short text. Moves of 16 bytes are inlined, where copy is a call.
+const copyBlock = 32
+
+// piece is an argument of a concatenation, with NULL as an empty span.
+type piece struct {
+	spans, ownSpans []vector.Span
+	bytes, ownBytes []byte
+}
+
+func (p *piece) set(v *vector.Vector) {
+	if p.spans, p.bytes = v.Spans, v.Bytes; len(v.Bytes) < 16*len(v.Spans) { // Most of a constant or a small dictionary is near its end.
+		p.ownBytes = mem.Resize(p.ownBytes, len(v.Bytes)+copyBlock)
+		copy(p.ownBytes, v.Bytes)
+		p.bytes = p.ownBytes
+	}
+	if compute.AnyNull(v) {
+		p.ownSpans = mem.Resize(p.ownSpans, len(v.Spans))
+		for i, null := range v.Nulls {
+			p.ownSpans[i] = v.Spans[i] & vector.Span(mem.Bit(null)-1)
+		}
+		p.spans = p.ownSpans
+	}
+}
+
+// concat makes the kernel that joins its arguments. It lays out the rows first, so that the
 // copying needs no checks for room.
-func concat(args columns, rows int, out *vector.Vector) error {
-	spans := out.MakeSpans(rows, nil)
-	clear(spans)
-	for _, v := range args {
-		nulls := v.Nulls
-		for i, span := range v.Spans[:len(spans)] {
-			if i >= len(nulls) || !nulls[i] {
+func concat(*request) Kernel {
+	var pieces []piece
+	return func(args columns, rows int, out *vector.Vector) error {
+		spans := out.MakeSpans(rows, nil)
+		clear(spans)
+		pieces = mem.ZeroExtend(pieces, len(args))
+		for n, v := range args {
+			pieces[n].set(v)
+			for i, span := range pieces[n].spans[:len(spans)] {
 				spans[i] += vector.Span(span.Len())
 			}
 		}
-	}
-	total := 0
-	for i, length := range spans {
-		if length > maxResultBytes || total > maxBatchBytes {
-			return resultTooLong()
-		}
-		spans[i] = vector.NewSpan(total, int(length))
-		total += int(length)
-	}
-	out.Bytes = mem.Resize(out.Bytes, total+copyBlock)
-	dst, at := out.Bytes, 0
-	for i := range spans {
-		for _, v := range args {
-			if !isNull(v, i) {
-				at += copySpan(dst, at, v.Bytes, v.Spans[i])
+		total, shortest := 0, vector.Span(1)
+		for i, length := range spans {
+			if length > maxResultBytes || total > maxBatchBytes {
+				return resultTooLong()
 			}
+			spans[i] = vector.NewSpan(total, int(length))
+			total, shortest = total+int(length), min(shortest, length)
 		}
+		out.Bytes = mem.Resize(out.Bytes, total+copyBlock)
+		join(out.Bytes, pieces, rows)
+		if out.Bytes = out.Bytes[:total]; shortest == 0 {
+			out.MarkEmptyNull()
+		}
+		return nil
 	}
-	out.Bytes = out.Bytes[:total]
-	out.MarkEmptyNull()
-	return nil
 }
 
-const copyBlock = 32
-
-// copySpan copies a text to dst[at:], and may overwrite up to copyBlock bytes after it. Moves of
-// 16 bytes are inlined, where copy is a call.
-func copySpan(dst []byte, at int, src []byte, span vector.Span) int {
-	if from := span.Offset(); span.Len() <= copyBlock && from+copyBlock <= len(src) {
-		to, source := (*[copyBlock]byte)(dst[at:]), (*[copyBlock]byte)(src[from:])
-		*(*[16]byte)(to[:]) = [16]byte(source[:])
-		*(*[16]byte)(to[16:]) = [16]byte(source[16:])
-		return span.Len()
+// join copies each row's pieces to dst, and may overwrite up to copyBlock bytes after them.
+func join(dst []byte, pieces []piece, rows int) {
+	at := 0
+	for i := range rows {
+		for n := range pieces {
+			src, span := pieces[n].bytes, pieces[n].spans[i]
+			if from := span.Offset(); span.Len() <= copyBlock && from+copyBlock <= len(src) {
+				to, source := (*[copyBlock]byte)(dst[at:at+copyBlock]), (*[copyBlock]byte)(src[from:from+copyBlock])
+				*(*[16]byte)(to[:]) = [16]byte(source[:])
+				*(*[16]byte)(to[16:]) = [16]byte(source[16:])
+			} else {
+				copy(dst[at:], span.Of(src))
+			}
+			at += span.Len()
+		}
 	}
-	return copy(dst[at:], span.Of(src))
 }

@@ -18,6 +18,9 @@ func formatter(r *request) Kernel {
 		return numberFormatter()
 	default:
 		return func(args columns, rows int, out *vector.Vector) error {
+			if t.Kind == number && !r.NoFastPaths && writeIntegers(args[0], out) {
+				return nil
+			}
 			return eachText(args, rows, out, func(dst []byte, i int) []byte { return appendPlain(dst, t.Kind, args[0], i) })
 		}
 	}

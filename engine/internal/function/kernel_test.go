@@ -139,3 +139,27 @@ func valuesAt(call Call, args columns, i int) (values []types.Value) {
 	}
 	return values
 }
+
+func TestIntegersSurviveText(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	var numbers, texts, back vector.Vector
+	for digits := range 17 {
+		limit := vector.Pow10(digits)
+		for i := range numbers.MakeInts(200, 0) {
+			numbers.Ints[i] = []int64{0, limit - 1, limit / 10, random.Int64N(limit) >> random.IntN(30)}[min(i, 3)]
+		}
+		if !writeIntegers(&numbers, &texts) || !readIntegers(&texts, &back) {
+			t.Fatalf("numbers of %d digits were declined", digits)
+		}
+		for i, n := range numbers.Ints {
+			if string(texts.Text(i)) != fmt.Sprint(n) || back.Ints[i] != n {
+				t.Fatalf("%d was written as %s, and read as %d", n, texts.Text(i), back.Ints[i])
+			}
+		}
+	}
+	for _, text := range []string{"-1", "1.5", "1/", ":", " 1", "x23456789", "12345678901234567", "1\xb1"} {
+		if readIntegers(vector.FromValues(varchar, types.NewText(text)), &back) {
+			t.Errorf("%q was read as %d", text, back.Ints[0])
+		}
+	}
+}

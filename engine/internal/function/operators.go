@@ -57,7 +57,7 @@ func operators() []Declaration {
 			takes(daySecond, number).gives(daySecond, exactly(divideInts, decimalQuotient).then(checkInterval)),
 			takes(yearMonth, number).gives(yearMonth, exactly(divideInts, decimalQuotient).then(checkInterval)),
 		}},
-		{Name: "||", Params: "a, b, ...", handlesNull: true, forms: []form{takes(varchar).gives(varchar, pure(concat))}},
+		{Name: "||", Params: "a, b, ...", handlesNull: true, forms: []form{takes(varchar).gives(varchar, concat)}},
 		{Name: "LIKE", Params: "text, pattern [, escape]", forms: []form{takes(varchar, varchar, varchar).gives(boolean, like)}},
 		{Name: "IS JSON", Params: "text", forms: []form{takes(varchar).gives(boolean, pure(isJSON))}},
 		{Name: "AT_TIME_ZONE", Params: "datetime, zone", forms: []form{takes(zoned, varchar).gives(zoned, inZone(datefmt.Zone.At))}},

@@ -230,6 +230,9 @@ func parser(kind types.Kind) maker {
 			if r.Default {
 				args, fallback = args[:len(args)-1], args[len(args)-1]
 			}
+			if kind == number && len(args) == 1 && !r.NoFastPaths && readIntegers(args[0], out) {
+				return nil
+			}
 			out.Reset(vector.FormOf(kind))
 			return parsers.runs(args[1:], rows, func(p *Parser, from, to int) error {
 				return appendRows(args, from, to, out, func(i int) error {

@@ -94,6 +94,10 @@ func momentAt(v *vector.Vector, i int) types.Moment {
 
 func appendMoment(out *vector.Vector, m types.Moment) {
 	const widest = math.MaxInt64/int64(1e9) - 1
+	if m.Offset == 0 && m.Nanos == 0 && areWhole(out) {
+		out.AppendInt(m.Seconds, 0)
+		return
+	}
 	if m.Offset == 0 && out.Form == vector.Ints && out.Scale <= types.NanoScale && max(m.Seconds, -m.Seconds) < widest {
 		if unit := int32(vector.Pow10(types.NanoScale - out.Scale)); m.Nanos%unit == 0 {
 			out.AppendInt(m.Seconds*vector.Pow10(out.Scale)+int64(m.Nanos/unit), out.Scale)

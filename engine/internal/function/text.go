@@ -19,7 +19,7 @@ func textFunctions() []Declaration {
 		{Name: "INSTR", Aliases: "INSTRC", Params: "text, part [, start [, occurrence]]", forms: measure(characters.position),
 			Summary: "Where the part occurs, or 0. A negative start searches backwards.", Example: "INSTR('ann@example.com', '@')"},
 		{Name: "INSTRB", Params: "text, part [, start [, occurrence]]", forms: measure(octets.position), Summary: "INSTR in bytes.", Example: "INSTRB('öl', 'l')"},
-		{Name: "CONCAT", Params: "text, text [, ...]", forms: ofText(pure(concat)), handlesNull: true,
+		{Name: "CONCAT", Params: "text, text [, ...]", forms: ofText(concat), handlesNull: true,
 			Summary: "The texts joined, with NULL as empty, as the concatenation operator does.", Example: "CONCAT('a', NULL, 'c')"},
 		{Name: "TRIM", Params: "text [, character]", Syntax: "TRIM([[LEADING | TRAILING | BOTH] [character] FROM] text)", forms: ofText(trim(true, true)),
 			Summary: "The text without blanks, or the character, at its ends.", Example: "TRIM(LEADING '0' FROM '00120')"},

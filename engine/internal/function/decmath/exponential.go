@@ -45,11 +45,6 @@ func (t *exponentials) exp(x fixed) fixed {
 	return power.mul(t.levels[0][x.whole<<levelBits|x.high>>(64-levelBits)])
 }
 
-// lnOfPowerOfTen returns the logarithm of 10^n.
-func lnOfPowerOfTen(n int) fixed {
-	return fixed{2, 0x4d763776aaa2b05b, 0xa95b58ae0b4c28a3, 0x8a3fb3e76977e43a}.signedMul(fixed{whole: uint64(n)})
-}
-
 // Exp returns e^x. The result may overflow.
 func Exp(x decimal) decimal { return trusted(exp(x)) }
 
@@ -68,38 +63,6 @@ func expOfFixed(x fixed) decimal {
 	tens := int(math.Floor(x.float()/math.Ln10 - margin))
 	return tables().exp(x.sub(lnOfPowerOfTen(tens))).decimal(tens)
 }
-
-// Ln returns the natural logarithm of a positive x.
-func Ln(x decimal) decimal { return trusted(ln(x)) }
-
-func ln(x decimal) decimal {
-	const fewestBits = 1 << 24 // A logarithm below 2^-40 has too few right digits as a fixed.
-	y := lnAsFixed(x)
-	if size := y.abs(); size.whole > 0 || size.high >= fewestBits {
-		return y.decimal(0)
-	}
-	t, sum := x.Sub(whole(1)), decimal{}
-	for n := 4; n > 0; n-- {
-		sum = whole(1).Quo(whole(n)).Sub(sum).Mul(t)
-	}
-	return sum
-}
-
-// lnAsFixed corrects a float's answer. With x = m * 10^tens and z just over -ln m, m * e^z is 1 + t
-// for a tiny t, whose logarithm is a short series.
-func lnAsFixed(x decimal) fixed {
-	const excess, third = 0x1p-47, math.MaxUint64 / 3
-	tens := x.Magnitude()
-	m := fixedOf(x, tens)
-	units, fraction := math.Modf(excess - math.Log(m.float()))
-	z := fixed{whole: uint64(units), high: uint64(fraction * 0x1p64)}
-	t := m.mul(tables().exp(z)).sub(fixed{whole: 1})
-	correction := t.sub(t.mul(t).mul(fixed{high: 1 << 63}.sub(t.mul(fixed{high: third}))))
-	return lnOfPowerOfTen(tens).sub(z).add(correction)
-}
-
-// Log returns the logarithm of a positive x to a positive base other than 1.
-func Log(base, x decimal) decimal { return trusted(ln(x).Quo(ln(base))) }
 
 // realPower returns x^y for a positive x.
 func realPower(x, y decimal) decimal {

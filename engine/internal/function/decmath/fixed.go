@@ -36,8 +36,12 @@ func fixedOf(d decimal, shift int) fixed {
 func (a fixed) decimal(shift int) decimal {
 	negative := a.isNegative()
 	a = a.negatedIf(negative)
-	const margin = 1e-9 // Errs toward a digit too many.
-	scale := types.DecimalDigits - 1 - int(math.Floor(math.Log10(a.float())-margin))
+	size := a.float() * (1 - 1e-9) // Errs toward a digit too many.
+	tens := int(math.Floor(float64(int(math.Float64bits(size)>>52)-1023) * (math.Ln2 / math.Ln10)))
+	if size >= math.Pow10(tens+1) {
+		tens++
+	}
+	scale := types.DecimalDigits - 1 - tens
 	words := [...]uint64{a.low, a.middle, a.high, a.whole, 0}
 	for left := scale; left > 0; left -= wordDigits {
 		factor, carry := powerOfTen(min(left, wordDigits)), uint64(0)
@@ -107,6 +111,25 @@ func (a fixed) mul(b fixed) fixed {
 	carry, p.middle = multiplyAdd(a.whole, b.middle, p.middle, carry)
 	carry, p.high = multiplyAdd(a.whole, b.high, p.high, carry)
 	p.whole += a.whole*b.whole + carry
+	return p
+}
+
+// times multiplies a number that is not negative by a whole one.
+func (a fixed) times(n uint64) (p fixed) {
+	var carry uint64
+	carry, p.low = bits.Mul64(a.low, n)
+	carry, p.middle = multiplyAdd(a.middle, n, carry, 0)
+	carry, p.high = multiplyAdd(a.high, n, carry, 0)
+	p.whole = a.whole*n + carry
+	return p
+}
+
+// timesFraction multiplies a number that is not negative by n / 2^64, and rounds up.
+func (a fixed) timesFraction(n uint64) (p fixed) {
+	carry, _ := multiplyAdd(a.low, n, math.MaxUint64, 0)
+	carry, p.low = multiplyAdd(a.middle, n, carry, 0)
+	carry, p.middle = multiplyAdd(a.high, n, carry, 0)
+	p.whole, p.high = multiplyAdd(a.whole, n, carry, 0)
 	return p
 }
 

@@ -1,6 +1,10 @@
 package jsonpath
 
-import "bytes"
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+)
 
 const maxDepth = 1000 // As in Oracle.
 
@@ -20,8 +24,12 @@ const (
 
 // document returns the value that the text holds, or false if it is not well formed.
 func (v *validator) document(level int) (Value, bool) {
-	v.text = bytes.Trim(v.text, " \t\r\n")
-	return v.text, v.value(0, 0, level) == len(v.text)
+	start := v.skipSpace(0)
+	end := v.value(start, 0, level)
+	if v.skipSpace(end) != len(v.text) {
+		return nil, false
+	}
+	return v.text[start:end], true
 }
 
 func (v *validator) peek(at int) byte {
@@ -32,11 +40,14 @@ func (v *validator) peek(at int) byte {
 }
 
 func (v *validator) skipSpace(at int) int {
-	for uint(at) < uint(len(v.text)) && v.text[at] <= ' ' && 1<<v.text[at]&uint64(1<<' '|1<<'\t'|1<<'\r'|1<<'\n') != 0 {
+	text := v.text
+	for uint(at) < uint(len(text)) && isSpace[text[at]] {
 		at++
 	}
 	return at
 }
+
+var isSpace = [256]bool{' ': true, '\t': true, '\r': true, '\n': true}
 
 // value returns the end of the value at a position, which level steps of the path have led to.
 func (v *validator) value(at, depth, level int) (end int) {
@@ -106,6 +117,9 @@ func (v *validator) string(at int) (end int, escaped bool) {
 	}
 	text := v.text
 	for at++; at < len(text); at++ {
+		if at+8 <= len(text) {
+			at += plainBytes(binary.LittleEndian.Uint64(text[at:]))
+		}
 		switch c := text[at]; {
 		case c > '"' && c != '\\':
 		case c == '"':
@@ -117,6 +131,13 @@ func (v *validator) string(at int) (end int, escaped bool) {
 		}
 	}
 	return malformed, false
+}
+
+// plainBytes returns how many of a word's first seven bytes come before any quote, backslash or control character.
+func plainBytes(word uint64) int {
+	const ones = 0x0101010101010101
+	quotes, backslashes := word^'"'*ones, word^'\\'*ones
+	return bits.TrailingZeros64(((quotes-ones)|(backslashes-ones)|(word-' '*ones))&^word&(0x80*ones)|1<<63) / 8
 }
 
 // escape returns the position of the last byte of what follows a backslash.
@@ -162,11 +183,12 @@ func (v *validator) number(at int) int {
 }
 
 func (v *validator) digits(at int) int {
-	if v.peek(at)-'0' > 9 {
-		return malformed
-	}
-	for v.peek(at)-'0' <= 9 {
+	text, start := v.text, at
+	for uint(at) < uint(len(text)) && text[at]-'0' <= 9 {
 		at++
+	}
+	if at == start {
+		return malformed
 	}
 	return at
 }

@@ -75,21 +75,30 @@ func (m *Model) appendSigned(dst []byte, d types.Decimal) (_ []byte, fits bool) 
 		exponent = d.Round(m.decimals+1-d.Magnitude()).Magnitude() - 1
 	}
 	d = timesPowerOfTen(d, m.shift+m.decimals-exponent).Round(0)
-	if d.Magnitude() > m.wholeDigits+m.decimals {
+	length := d.Magnitude()
+	if length > m.wholeDigits+m.decimals {
 		return dst, false
 	}
 	if m.blankZero && d.Sign() == 0 {
 		return dst, true
 	}
-	dst = m.appendDigits(append(append(dst, sign.before...), m.prefix...), d.Abs())
+	dst = m.appendDigits(appendAffix(appendAffix(dst, sign.before), m.prefix), d, length)
 	if m.notation == scientific {
 		dst = appendExponent(dst, exponent, 2)
 	}
-	dst = append(dst, m.suffix...)
+	dst = appendAffix(dst, m.suffix)
 	if sign.after != " " || !m.compact {
-		dst = append(dst, sign.after...)
+		dst = appendAffix(dst, sign.after)
 	}
 	return dst, true
+}
+
+// appendAffix spares the call that append makes, since most affixes are empty.
+func appendAffix(dst []byte, affix string) []byte {
+	if affix == "" {
+		return dst
+	}
+	return append(dst, affix...)
 }
 
 func timesPowerOfTen(d types.Decimal, n int) types.Decimal {
@@ -97,11 +106,12 @@ func timesPowerOfTen(d types.Decimal, n int) types.Decimal {
 	return types.DecimalFromParts(hi, lo, exponent+n, negative)
 }
 
-// appendDigits lays out a whole number, whose last digits are the decimals.
-func (m *Model) appendDigits(dst []byte, d types.Decimal) []byte {
+// appendDigits lays out a whole number of some length, whose last digits are the decimals.
+func (m *Model) appendDigits(dst []byte, d types.Decimal, length int) []byte {
 	var buffer [maxModelBytes + 1]byte
-	shown := max(d.Magnitude(), m.wholeZeros+m.decimals, 1)
-	digits := d.Append(appendRepeated(buffer[:0], '0', shown-max(d.Magnitude(), 1)))
+	shown := max(length, m.wholeZeros+m.decimals, 1)
+	digits := d.AppendDigits(appendRepeated(buffer[:0], '0', shown-max(length, 1)))
+	digits = appendRepeated(digits, '0', shown-len(digits))
 	position := m.wholeDigits + m.decimals // The digits that the model still has room for.
 	for _, c := range m.whole {
 		switch {
