@@ -1,5 +1,7 @@
 package types
 
+import "time"
+
 // Moment is a datetime or a day-to-second interval, taken apart.
 type Moment struct {
 	Seconds int64 // Since 1970 in UTC, rounded down.
@@ -62,3 +64,9 @@ func (m Moment) Decimal() Decimal {
 
 // Local returns the seconds that a clock in the moment's zone shows.
 func (m Moment) Local() int64 { return m.Seconds + 60*int64(m.Offset) }
+
+// MomentOfTime returns an instant as a moment in UTC.
+func MomentOfTime(t time.Time) Moment { return Moment{Seconds: t.Unix(), Nanos: int32(t.Nanosecond())} }
+
+// Time returns the instant, in UTC.
+func (m Moment) Time() time.Time { return time.Unix(m.Seconds, int64(m.Nanos)).UTC() }

@@ -75,9 +75,15 @@ func (r Rejection) String() string {
 	return fmt.Sprintf("%s, line %d%s: %s", r.File, r.Line, r.Column, r.Reason)
 }
 
-// Damaged names the file in a format's plain error.
+// IsDamage reports whether an error is a plain one, which tells of a file's content but does not name it.
+func IsDamage(err error) bool {
+	_, isExplained := errors.AsType[*sqlerr.Error](err)
+	return err != nil && !isExplained && !errors.Is(err, context.Canceled) && !errors.Is(err, context.DeadlineExceeded)
+}
+
+// Damaged names the file in a format's plain error. Other errors, and nil, pass through.
 func Damaged(name string, err error) error {
-	if _, isKnown := errors.AsType[*sqlerr.Error](err); isKnown || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+	if !IsDamage(err) {
 		return err
 	}
 	return sqlerr.New(sqlerr.ExternalReadFailed, "cannot read %s: %w", name, err).

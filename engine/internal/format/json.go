@@ -5,7 +5,6 @@ import (
 	"errors"
 	"math"
 	"strconv"
-	"time"
 	"unicode/utf8"
 
 	"github.com/lakebook/lakebook/engine/internal/vector"
@@ -48,10 +47,10 @@ func AppendJSON(dst []byte, v *vector.Vector, i int, kind types.Kind) []byte {
 		return strconv.AppendBool(dst, v.Decimal(i).Sign() != 0)
 	case kind.IsDatetime():
 		layout, moment := `"2006-01-02T15:04:05.999999999"`, types.MomentOf(v.Decimal(i))
-		if kind == types.Date && moment.Seconds%86400 == 0 {
+		if kind == types.Date && moment.Seconds%types.SecondsPerDay == 0 {
 			layout = `"2006-01-02"`
 		}
-		return time.Unix(moment.Seconds, int64(moment.Nanos)).UTC().AppendFormat(dst, layout)
+		return moment.Time().AppendFormat(dst, layout)
 	}
 	return v.Decimal(i).Append(dst)
 }

@@ -1,7 +1,6 @@
 package iceberg
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -70,13 +69,6 @@ func (f *deleteFile) load(ctx context.Context) (_ *deletedRows, err error) {
 	return f.rows, err
 }
 
-type wholeFile struct {
-	*bytes.Reader
-	name string
-}
-
-func (f wholeFile) Name() string { return f.name }
-
 func (f *deleteFile) decode(ctx context.Context, into *deletedRows) error {
 	t := f.snapshot.Table
 	reader, err := t.reader.formats(f.Format, f.snapshot.Labels())
@@ -87,7 +79,7 @@ func (f *deleteFile) decode(ctx context.Context, into *deletedRows) error {
 	if err != nil {
 		return err
 	}
-	in := wholeFile{bytes.NewReader(data), f.Path}
+	in := format.InMemory(f.Path, data)
 	file, err := reader.Open(in)
 	if err != nil {
 		return err

@@ -8,8 +8,6 @@
 package iceberg
 
 import (
-	"context"
-	"errors"
 	"sync"
 
 	"github.com/lakebook/lakebook/engine/internal/format"
@@ -91,7 +89,7 @@ func remember[T any](r *Reader, key memoKey, parse func() (value T, bytes int64,
 
 // damaged names the file in an error that does not yet.
 func damaged(uri string, err error) error {
-	if _, isKnown := errors.AsType[*sqlerr.Error](err); err == nil || isKnown || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+	if !format.IsDamage(err) {
 		return err
 	}
 	return sqlerr.New(badMetadata, "cannot read the Iceberg file %s: %w", objstore.Redact(uri), err).

@@ -148,8 +148,7 @@ func (m *metadata) pick(when When) (*Commit, error) {
 		}
 		return nil, sqlerr.New(noSuchSnapshot, "the table has no snapshot %s", when.Snapshot).WithHint(hint)
 	case !when.Time.IsNull():
-		moment := types.MomentOf(when.Time.Exact)
-		at := time.Unix(moment.Seconds, int64(moment.Nanos)).UTC()
+		at := types.MomentOf(when.Time.Exact).Time()
 		for _, entry := range slices.Backward(m.history()) {
 			if entry.Time().After(at) {
 				continue

@@ -104,7 +104,7 @@ func (t transform) start(n int64) (time.Time, bool) {
 	case "month":
 		return time.Date(1970, time.Month(1+n), 1, 0, 0, 0, 0, time.UTC), true
 	case "day":
-		return time.Unix(n*secondsPerDay, 0), true
+		return time.Unix(n*types.SecondsPerDay, 0), true
 	}
 	return time.Unix(n*3600, 0), t.name == "hour"
 }

@@ -11,13 +11,11 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/lakebook/lakebook/engine/internal/format"
 	"github.com/lakebook/lakebook/engine/types"
 )
 
-const (
-	secondsPerDay = 86400
-	timeLayout    = "15:04:05.000000"
-)
+const timeLayout = "15:04:05.000000"
 
 // decode reads a value in Iceberg's binary form, which may be that of a narrower type that the
 // field once had. It reports false if the bytes are no such value.
@@ -36,13 +34,14 @@ func (f *Field) decode(data []byte) (value types.Value, ok bool) {
 		return types.Value{Kind: kind, Float: math.Float64frombits(uint64(n))}, isInteger
 	case "date", "timestamp":
 		if len(data) == 4 {
-			return types.NewExact(kind, types.NewDecimal(n*secondsPerDay, 0)), true
+			return types.NewExact(kind, types.NewDecimal(n*types.SecondsPerDay, 0)), true
 		}
 		return types.NewExact(kind, types.NewDecimal(n, f.sqlType.Scale)), isInteger && kind == types.Timestamp
 	case "time":
 		return types.NewText(time.UnixMicro(n).UTC().Format(timeLayout)), isInteger
 	case "decimal":
-		return decodeDecimal(data, f.sqlType.Scale)
+		hi, lo, ok := format.Int128(data)
+		return types.NewExact(types.Number, types.NewDecimal128(hi, lo, f.sqlType.Scale)), ok
 	case "uuid":
 		id, err := uuid.FromBytes(data)
 		if err != nil {
@@ -72,18 +71,6 @@ func littleEndian(data []byte) (int64, bool) {
 	return 0, false
 }
 
-func decodeDecimal(data []byte, scale int) (types.Value, bool) {
-	var wide [16]byte
-	if len(data) == 0 || len(data) > len(wide) {
-		return types.Value{}, false
-	}
-	for i := range wide {
-		wide[i] = byte(int8(data[0]) >> 7)
-	}
-	copy(wide[len(wide)-len(data):], data)
-	return types.NewExact(types.Number, types.NewDecimal128(int64(binary.BigEndian.Uint64(wide[:])), binary.BigEndian.Uint64(wide[8:]), scale)), true
-}
-
 // hashed returns the bytes that the bucket transform hashes, if the value is one of the field's type.
 func (f *Field) hashed(value types.Value) (data []byte, ok bool) {
 	switch f.kind {
@@ -92,7 +79,7 @@ func (f *Field) hashed(value types.Value) (data []byte, ok bool) {
 		return binary.LittleEndian.AppendUint64(nil, uint64(n)), ok
 	case "date":
 		seconds, ok := value.Exact.Int64(0)
-		return binary.LittleEndian.AppendUint64(nil, uint64(seconds/secondsPerDay)), ok
+		return binary.LittleEndian.AppendUint64(nil, uint64(seconds/types.SecondsPerDay)), ok
 	case "decimal":
 		hi, lo, ok := value.Exact.Int128(f.sqlType.Scale)
 		data = binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(nil, uint64(hi)), lo)
@@ -148,5 +135,5 @@ func (f *Field) parseDefault() (types.Value, error) {
 }
 
 func instant(kind types.Kind, at time.Time) types.Value {
-	return types.NewExact(kind, types.NewDecimal(at.Unix(), 0).Add(types.NewDecimal(int64(at.Nanosecond()), 9)).Normalize())
+	return types.NewExact(kind, types.MomentOfTime(at).Decimal().Normalize())
 }

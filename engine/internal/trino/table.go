@@ -166,7 +166,7 @@ func decode(c class, sent any) (types.Value, error) {
 	case []byte:
 		return expect(c == text, types.NewText(string(sent)))
 	case time.Time:
-		return expect(c == datetime, types.NewExact(types.Timestamp, types.Moment{Seconds: sent.Unix(), Nanos: int32(sent.Nanosecond())}.Decimal()))
+		return expect(c == datetime, types.NewExact(types.Timestamp, types.MomentOfTime(sent).Decimal()))
 	case string:
 		if c > datetime {
 			return finish(c, sent)

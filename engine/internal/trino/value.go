@@ -5,7 +5,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"github.com/lakebook/lakebook/engine/internal/source"
@@ -142,8 +141,7 @@ func spell(constant types.Value, kind types.Kind) (v value, err error) {
 			err = source.Obstacle("a constant is not valid UTF-8")
 		}
 	default:
-		moment := types.MomentOf(constant.Exact)
-		at := time.Unix(moment.Seconds, int64(moment.Nanos)).UTC()
+		at := types.MomentOf(constant.Exact).Time()
 		if v.sql = at.Format("2006-01-02 15:04:05.999999999"); at.Year() < 1 {
 			err = source.Obstacle("a date is before the year 1")
 		}

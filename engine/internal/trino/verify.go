@@ -3,6 +3,7 @@ package trino
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/lakebook/lakebook/engine/internal/source"
 	"github.com/lakebook/lakebook/engine/sqlerr"
@@ -85,8 +86,7 @@ func (a *Accelerator) checkClocks(ctx context.Context, t *fileTable, counters *s
 func sumMinutes(ctx context.Context, set *source.FileSet, column int) (key string, sum int64, err error) {
 	for i := 0; i < len(set.Files) && key == "" && err == nil; i++ {
 		err = set.Read(ctx, i, column, func(moment types.Value) {
-			seconds := types.MomentOf(moment.Exact).Seconds
-			key, sum = set.Files[i].Key, sum+(seconds-(seconds%60+60)%60)/60
+			key, sum = set.Files[i].Key, sum+types.MomentOf(moment.Exact).Time().Truncate(time.Minute).Unix()/60
 		})
 	}
 	return key, sum, err

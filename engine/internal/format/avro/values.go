@@ -70,7 +70,7 @@ func (d *decoder) appendValue(n *node, v *vector.Vector) {
 func appendInteger(n *node, v *vector.Vector, value int64) {
 	switch n.meaning {
 	case days:
-		v.AppendInt(int64(int32(value))*86400, 0)
+		v.AppendInt(int64(int32(value))*types.SecondsPerDay, 0)
 	case timeOfDay:
 		start := len(v.Bytes)
 		v.Bytes = time.Unix(0, value*vector.Pow10(9-n.scale)).UTC().AppendFormat(v.Bytes, "15:04:05.000000000"[:9+n.scale])
@@ -96,23 +96,15 @@ func (d *decoder) appendBytes(n *node, v *vector.Vector, b []byte) {
 	}
 }
 
-// appendDecimal reads a big-endian two's complement coefficient.
 func (d *decoder) appendDecimal(v *vector.Vector, b []byte, scale int) {
-	var hi, lo int64
-	if len(b) > 0 {
-		hi = int64(int8(b[0]) >> 7)
-		lo = hi
+	hi, lo, ok := format.Int128(b)
+	if !ok && len(b) > 0 {
+		d.cursor.fail(errWideDecimal)
 	}
-	for _, next := range b {
-		if hi>>55 != hi>>63 {
-			d.cursor.fail(errWideDecimal)
-		}
-		hi, lo = hi<<8|int64(uint64(lo)>>56), lo<<8|int64(next)
-	}
-	if hi == lo>>63 {
-		v.AppendInt(lo, scale)
+	if hi == int64(lo)>>63 {
+		v.AppendInt(int64(lo), scale)
 	} else {
-		v.AppendDecimal(types.NewDecimal128(hi, uint64(lo), scale))
+		v.AppendDecimal(types.NewDecimal128(hi, lo, scale))
 	}
 }
 

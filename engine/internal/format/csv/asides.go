@@ -178,7 +178,7 @@ func isUnits(fields []string, typed []bool) (some bool) {
 func startsWithNumber(field string) bool {
 	at := strings.IndexFunc(field, isAlphanumeric)
 	first, _ := utf8.DecodeRuneInString(field[max(at, 0):])
-	return unicode.IsDigit(first) && field != "1/s" && field != "1/min"
+	return unicode.IsDigit(first)
 }
 
 func isLiteral(field string) bool {

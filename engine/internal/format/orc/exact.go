@@ -10,7 +10,6 @@ import (
 )
 
 const (
-	secondsPerDay     = 86400
 	firstGregorianDay = -141427 // 15 October 1582.
 	maxNanoSeconds    = 9e9     // Further from 1970, nanoseconds fit no int64.
 )
@@ -28,14 +27,14 @@ func (f *file) gregorian(day int64) int64 {
 	sinceMarch4801BC := day + 2472670
 	years := (4*sinceMarch4801BC + 3) / 1461
 	dayOfYear := sinceMarch4801BC - 1461*years/4
-	return time.Date(int(years-4800), time.March, int(1+dayOfYear), 0, 0, 0, 0, time.UTC).Unix() / secondsPerDay
+	return time.Date(int(years-4800), time.March, int(1+dayOfYear), 0, 0, 0, 0, time.UTC).Unix() / types.SecondsPerDay
 }
 
 func (c *column) readDates(v *vector.Vector, n int) {
 	days := v.MakeInts(n, 0)
 	c.data.read(days)
 	for i, day := range days {
-		days[i] = c.file.gregorian(int64(int32(day))) * secondsPerDay
+		days[i] = c.file.gregorian(int64(int32(day))) * types.SecondsPerDay
 	}
 }
 
@@ -68,8 +67,8 @@ func (c *column) readTimestamps(v *vector.Vector, n int) {
 			v.AppendInt(seconds*1e9+nanos, 9)
 			continue
 		}
-		day := (seconds - secondsPerDay + 1) / secondsPerDay // Rounds down the early days, which alone may move.
-		seconds += (c.file.gregorian(day) - day) * secondsPerDay
+		day := (seconds - types.SecondsPerDay + 1) / types.SecondsPerDay // Rounds down the early days, which alone may move.
+		seconds += (c.file.gregorian(day) - day) * types.SecondsPerDay
 		v.AppendDecimal(types.NewDecimal(seconds, 0).Add(types.NewDecimal(nanos, 9)))
 	}
 }

@@ -66,12 +66,12 @@ func (s *shared) bound(column *field, m message, which protowire.Number, w write
 		}
 	case dateType:
 		if f, ok := of(7, which); ok && (!s.file.julian || protowire.DecodeZigZag(f.integer) >= firstGregorianDay) {
-			return whole(int64(int32(protowire.DecodeZigZag(f.integer))) * secondsPerDay)
+			return whole(int64(int32(protowire.DecodeZigZag(f.integer))) * types.SecondsPerDay)
 		}
 	case timestampType, instantType: // Writers differ on the time zone, so allow a day either way.
 		f, ok := of(9, which+2)
-		if seconds := protowire.DecodeZigZag(f.integer) / 1000; ok && seconds/secondsPerDay > firstGregorianDay {
-			return whole(seconds + secondsPerDay*(2*int64(which)-3))
+		if seconds := protowire.DecodeZigZag(f.integer) / 1000; ok && seconds/types.SecondsPerDay > firstGregorianDay {
+			return whole(seconds + types.SecondsPerDay*(2*int64(which)-3))
 		}
 	}
 	return types.Value{}

@@ -8,6 +8,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/lakebook/lakebook/engine/internal/format"
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/simd"
 	"github.com/lakebook/lakebook/engine/internal/vector"
@@ -158,7 +159,7 @@ func (c *converter) byteArrays(src *vector.Vector) (*vector.Vector, error) {
 func (c *converter) decimals(src *vector.Vector) error {
 	c.own.MakeInts(0, min(c.scale, vector.MaxScale))
 	for i := range src.Spans {
-		hi, lo, ok := int128(src.Text(i))
+		hi, lo, ok := format.Int128(src.Text(i))
 		switch {
 		case !ok:
 			return errors.New("a decimal is empty, or has more than 38 digits")
@@ -184,21 +185,6 @@ func smallDecimals(dst []int64, raw []byte, width int) bool {
 		}
 	}
 	return misfits == 0
-}
-
-func int128(b []byte) (hi int64, lo uint64, ok bool) {
-	for len(b) > 16 && int8(b[0]) == int8(b[1])>>7 {
-		b = b[1:]
-	}
-	if len(b) == 0 || len(b) > 16 {
-		return 0, 0, false
-	}
-	hi = int64(int8(b[0]) >> 7)
-	lo = uint64(hi)
-	for _, next := range b {
-		hi, lo = hi<<8|int64(lo>>56), lo<<8|uint64(next)
-	}
-	return hi, lo, true
 }
 
 func halfFloat(half uint16) float64 {

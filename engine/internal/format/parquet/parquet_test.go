@@ -405,7 +405,7 @@ func TestSmallDecimalsAgreeWithWideOnes(t *testing.T) {
 		for i := random.IntN(width); i < width; i++ {
 			raw[i] = byte(random.Uint32())
 		}
-		hi, lo, _ := int128(raw)
+		hi, lo, _ := format.Int128(raw)
 		got := make([]int64, 2)
 		if fits := smallDecimals(got, slices.Concat(raw, raw), width); fits != (hi == int64(lo)>>63) || got[0] != int64(lo) || got[1] != int64(lo) {
 			t.Fatalf("% x: got %v, %v", raw, got, fits)

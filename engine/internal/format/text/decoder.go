@@ -157,7 +157,7 @@ func (d *decoder[L]) convert(i int, selection vector.Selection) []refusal {
 	if selection == nil {
 		selection = vector.All(len(cells))
 	}
-	Texts(&c.texts, data, cells, selection, d.blocks.cutter.Unescape)
+	cellTexts(&c.texts, data, cells, selection, d.blocks.cutter.Unescape)
 	if c.Type.Kind.IsText() && !d.utf8.known {
 		d.utf8 = validity{true, utf8.Valid(data)}
 	}
@@ -169,8 +169,8 @@ func (d *decoder[L]) convert(i int, selection vector.Selection) []refusal {
 	return refused
 }
 
-// Texts sets out to the values of the selected cells. It copies them only if some are escaped.
-func Texts(out *vector.Vector, data []byte, cells []vector.Span, selection vector.Selection, unescape func(dst, cell []byte) []byte) {
+// cellTexts sets out to the values of the selected cells. It copies them only if some are escaped.
+func cellTexts(out *vector.Vector, data []byte, cells []vector.Span, selection vector.Selection, unescape func(dst, cell []byte) []byte) {
 	spans := out.MakeSpans(len(selection), data)
 	var flags vector.Span
 	for i, row := range selection {

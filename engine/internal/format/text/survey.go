@@ -15,7 +15,7 @@ const InferenceHint = `create the table with "schema":"all" to infer from every 
 
 const (
 	probeBytes    = 64 << 10
-	probesPerLot  = 8 // Shared among the files, but each has one at its end.
+	probes        = 8 // Shared among the files, but each has one at its end.
 	surveyWorkers = 16
 )
 
@@ -42,12 +42,9 @@ func (s *Settings) SurveyFiles(ctx context.Context, files []format.Input, examin
 	survey := func(i, headBytes int) error {
 		head, err := s.ReadHead(files[i], headBytes)
 		if err == nil {
-			err = examine(i, Survey{head, files[i], all, max(probesPerLot/len(files), 1)})
+			err = examine(i, Survey{head, files[i], all, max(probes/len(files), 1)})
 		}
-		if err != nil {
-			err = format.Damaged(files[i].Name(), err)
-		}
-		return err
+		return format.Damaged(files[i].Name(), err)
 	}
 	if err := survey(0, BlockBytes); err != nil {
 		return err
