@@ -16,6 +16,7 @@ from pyarrow import orc, parquet
 from pyiceberg.catalog.sql import SqlCatalog
 
 QUERIES = Path(__file__).parent / "queries"
+CODECS = ("snappy", "zstd", "gzip", "lz4")
 FILES, ROWS_PER_FILE = 20, 127_826  # As in the series' Bronze layer.
 
 
@@ -92,6 +93,16 @@ def zstd_events(folder: Path) -> None:
 @cached
 def lz4_events(folder: Path) -> None:
     generator(seed=5).execute(f"COPY (FROM events(0, 2400000)) TO '{folder}/all.parquet' (COMPRESSION lz4, ROW_GROUP_SIZE 20000)")
+
+
+@cached
+def codecs(folder: Path) -> None:
+    """A million rows of six columns, from each writer with each codec."""
+    columns = ["id", "event_timestamp", "event_id", "email_raw", "channel", "transaction_amount"]
+    rows = parquet.read_table(parts(events())[:8], columns=columns)
+    for codec in CODECS:
+        parquet.write_table(rows, folder / f"pyarrow_{codec}.parquet", compression=codec, row_group_size=250_000)
+        duckdb.from_arrow(rows).write_parquet(str(folder / f"duckdb_{codec}.parquet"), compression=codec)
 
 
 def cleaned_events() -> duckdb.DuckDBPyRelation:

@@ -129,6 +129,14 @@ def formats() -> Iterator[Case]:
     yield from writes()
 
 
+def codecs() -> Iterator[Case]:
+    text = "SELECT channel, MAX(email_raw), MAX(event_id) FROM events GROUP BY channel"
+    numbers = "SELECT channel, SUM(id), SUM(transaction_amount), MAX(event_timestamp) FROM events GROUP BY channel"
+    for path in data.parts(data.codecs()):
+        for name, sql in {"text": text, "numbers": numbers}.items():
+            yield query(f"{path.stem}_{name}", sql, {"events": Table(str(path))})
+
+
 def spill() -> Iterator[Case]:
     for limit in (100, 300):  # Under the first, DuckDB runs out of memory in all but CTAS.
         for case in queries("spill.sql", {"events": files(data.all_events())}):
@@ -154,6 +162,7 @@ COMPARISONS = {
     "fresh": Comparison("Questions not tuned to", fresh),
     "formats": Comparison("Other formats, and writing", formats, repeats=False),
     "spill": Comparison("A gigabyte of work, under limits of 100 and 300 MB", spill, repeats=False),
+    "codecs": Comparison("Parquet from each writer, with each codec", codecs, repeats=False),
 }
 
 

@@ -7,12 +7,12 @@ import (
 	"io"
 
 	"github.com/anchore/go-lzo"
-	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/s2"
 	libraryzstd "github.com/klauspost/compress/zstd"
 	"github.com/pierrec/lz4/v4"
 
+	"github.com/lakebook/lakebook/engine/internal/codec/inflate"
 	"github.com/lakebook/lakebook/engine/internal/codec/zstd"
 )
 
@@ -26,7 +26,7 @@ type Decompressor struct {
 	scratch *zstd.Scratch
 	zstd    *libraryzstd.Decoder
 	gzip    *gzip.Reader
-	flate   io.ReadCloser
+	inflate *inflate.Decoder
 	input   bytes.Reader
 }
 
@@ -47,6 +47,11 @@ func (d *Decompressor) expand(kind Kind, dst, src []byte) (int, error) {
 		return size, err
 	case Zstd:
 		return d.expandZstd(dst, src)
+	case Deflate:
+		written, _, err := d.expandDeflate(dst, src)
+		return written, err
+	case Gzip:
+		return d.expandGzip(dst, src)
 	case LZ4Hadoop:
 		if n, ok := expandHadoop(dst, src); ok {
 			return n, nil
@@ -58,24 +63,6 @@ func (d *Decompressor) expand(kind Kind, dst, src []byte) (int, error) {
 		return lzo.Decompress(src, dst)
 	}
 	d.input.Reset(src)
-	if kind == Deflate {
-		if d.flate == nil {
-			d.flate = flate.NewReader(nil)
-		}
-		if err := d.flate.(flate.Resetter).Reset(&d.input, nil); err != nil {
-			return 0, err
-		}
-		return drain(dst, d.flate)
-	}
-	if kind == Gzip {
-		if d.gzip == nil {
-			d.gzip = new(gzip.Reader)
-		}
-		if err := d.gzip.Reset(&d.input); err != nil {
-			return 0, err
-		}
-		return drain(dst, d.gzip)
-	}
 	stream, err := NewReader(kind, &d.input)
 	if err != nil {
 		return 0, err

@@ -2,45 +2,12 @@ package zstd
 
 import (
 	"bytes"
-	"encoding/binary"
-	"fmt"
-	"math/rand/v2"
 	"testing"
 
 	"github.com/klauspost/compress/zstd"
-)
 
-// columns returns data that between them take every kind of block, table and match.
-func columns(size int) [][]byte {
-	random := rand.New(rand.NewPCG(1, uint64(size)))
-	var all [][]byte
-	for _, appendValue := range []func(dst []byte, i int) []byte{
-		func(dst []byte, _ int) []byte { return fmt.Appendf(dst, "\x10\x00\x00\x00%016x", random.Uint64()) },
-		func(dst []byte, _ int) []byte {
-			return fmt.Appendf(dst, "user%d@%c.example.com", random.IntN(1e6), 'a'+random.IntN(3))
-		},
-		func(dst []byte, i int) []byte { return binary.LittleEndian.AppendUint64(dst, uint64(i)) },
-		func(dst []byte, _ int) []byte { return binary.LittleEndian.AppendUint64(dst, random.Uint64()) },
-		func(dst []byte, _ int) []byte { return append(dst, 7) },
-		func(dst []byte, _ int) []byte {
-			return append(dst, bytes.Repeat(fmt.Appendf(nil, "%0*d", random.IntN(40), random.IntN(1e4)), random.IntN(30))...)
-		},
-		func(dst []byte, _ int) []byte { // Long literals, and long matches from far back.
-			for range random.IntN(1 << random.IntN(17)) {
-				dst = append(dst, byte(random.Uint32()))
-			}
-			from := random.IntN(len(dst) + 1)
-			return append(dst, dst[from:min(len(dst), from+random.IntN(1<<random.IntN(17)))]...)
-		},
-	} {
-		var data []byte
-		for i := 0; len(data) < size; i++ {
-			data = appendValue(data, i)
-		}
-		all = append(all, data[:size])
-	}
-	return all
-}
+	"github.com/lakebook/lakebook/engine/internal/codec/codectest"
+)
 
 func compressor(t testing.TB, options ...zstd.EOption) func([]byte) []byte {
 	encoder, err := zstd.NewWriter(nil, append(options, zstd.WithEncoderConcurrency(1))...)
@@ -56,7 +23,7 @@ func TestExpandsOnlyAsFarAsItIsAsked(t *testing.T) {
 	for _, level := range []zstd.EncoderLevel{zstd.SpeedFastest, zstd.SpeedBetterCompression} {
 		compress := compressor(t, zstd.WithEncoderLevel(level), zstd.WithEncoderCRC(false))
 		for _, size := range []int{0, 1, 300, 5000, 700_000} {
-			for i, data := range columns(size) {
+			for i, data := range codectest.Columns(size) {
 				const skippable = "\x53\x2a\x4d\x18\x02\x00\x00\x00ab"
 				dst := make([]byte, size)
 				d.Reset(dst, append(append(compress(data[:size/5]), skippable...), compress(data[size/5:])...))
@@ -73,7 +40,7 @@ func TestExpandsOnlyAsFarAsItIsAsked(t *testing.T) {
 
 func TestChecksumIsCheckedBeforeAnyByteIsGiven(t *testing.T) {
 	const size = 3 * maxBlockBytes
-	src := compressor(t)(columns(size)[3])
+	src := compressor(t)(codectest.Columns(size)[3])
 	src[len(src)-10]++
 	var d Decoder
 	d.Reset(make([]byte, size), src)
@@ -85,7 +52,7 @@ func TestChecksumIsCheckedBeforeAnyByteIsGiven(t *testing.T) {
 func FuzzAgainstLibrary(f *testing.F) {
 	const room = 4000
 	compress := compressor(f, zstd.WithEncoderCRC(false))
-	for _, data := range append(columns(room), columns(200)...) {
+	for _, data := range append(codectest.Columns(room), codectest.Columns(200)...) {
 		f.Add(compress(data))
 	}
 	library, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecodeAllCapLimit(true))
