@@ -41,7 +41,19 @@ func mergeColumns(merged, next []format.Column) []format.Column {
 // match returns where each of a table's columns is among a file's, or -1. Names match exactly
 // if they can, and otherwise ignoring case.
 func match(table, file []format.Column) []int {
-	return format.MatchNames(format.Names(table), format.Names(file), strings.ToUpper)
+	if !slices.EqualFunc(table, file, isNamedAfter) {
+		return format.MatchNames(format.Names(table), format.Names(file), strings.ToUpper)
+	}
+	positions := make([]int, len(table)) // The file is like that from which the table was inferred.
+	for i := range positions {
+		positions[i] = i
+	}
+	return positions
+}
+
+// isNamedAfter reports whether a column has a stored one's name, as it is or in upper case.
+func isNamedAfter(column, stored format.Column) bool {
+	return column.Name == stored.Name || strings.EqualFold(column.Name, stored.Name) && !strings.ContainsFunc(column.Name, unicode.IsLower)
 }
 
 // widen returns a type that holds the values of both.
