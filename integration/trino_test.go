@@ -25,7 +25,7 @@ func testOn(t *testing.T, c cluster) {
 	t.Run("answers", func(t *testing.T) {
 		for name, test := range map[string]func(*analyst){
 			"awkward values": testAwkwardValues, "files and partitions": testFilesAndPartitions, "TPC-H": testTPCH, "series": testSeries,
-			"timestamps": testTimestamps, "Iceberg deletes": testIcebergDeletes, "login": testLogin,
+			"timestamps": testTimestamps, "Iceberg deletes": testIcebergDeletes,
 		} {
 			t.Run(name, func(t *testing.T) {
 				t.Parallel()
@@ -33,6 +33,7 @@ func testOn(t *testing.T, c cluster) {
 			})
 		}
 	})
+	t.Run("login", func(t *testing.T) { testLogin(newAnalyst(t, c)) }) // Alone, since a busy JVM is slow over its first handshake.
 	t.Run("clean-up", func(t *testing.T) { testCleanUp(newAnalyst(t, c)) })
 	t.Run("interrupt", func(t *testing.T) { testInterrupt(newAnalyst(t, c)) })
 	t.Run("lost worker", func(t *testing.T) { testLostWorker(newAnalyst(t, c)) })
