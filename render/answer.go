@@ -81,7 +81,7 @@ func root(content string) string {
 }
 
 func element(tag, style, text string) string {
-	return fmt.Sprintf(`<%s style="%s">%s</%[1]s>`, tag, style, escape(text))
+	return "<" + tag + ` style="` + style + `">` + escape(text) + "</" + tag + ">"
 }
 
 func preformatted(text string) string {

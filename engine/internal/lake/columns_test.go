@@ -60,10 +60,10 @@ func TestValuesThatDoNotConvert(t *testing.T) {
 }
 
 // withDeletes deletes each file's first row, and those whose second column is "gone".
-type withDeletes struct{ Inventory }
+type withDeletes struct{ inventory }
 
 func (w withDeletes) Files(ctx context.Context, filter source.Filter) (Listing, error) {
-	listing, err := w.Inventory.Files(ctx, filter)
+	listing, err := w.inventory.Files(ctx, filter)
 	for i := range listing.Files {
 		listing.Files[i].Deletes = w
 	}

@@ -10,9 +10,9 @@ import (
 	"github.com/lakebook/lakebook/engine/types"
 )
 
-// Inventory says which files make up a table during one statement. Columns are positions in
+// inventory says which files make up a table during one statement. Columns are positions in
 // the table's definition.
-type Inventory interface {
+type inventory interface {
 	// Files returns the files in row order. It may leave out those that the filter rules out,
 	// where that saves requests; the table prunes what is left. Calls do not overlap.
 	Files(ctx context.Context, filter source.Filter) (Listing, error)

@@ -56,14 +56,6 @@ func (p *place) selects(object objstore.Object) bool {
 	return p.Selects(object) && (p.pattern == nil || p.pattern.MatchString(object.Key))
 }
 
-// listPrefix is what the keys of all the place's files start with, unless it names one outright.
-func (p *place) listPrefix() string {
-	if p.HasWildcard() {
-		return p.Prefix()
-	}
-	return p.Root()
-}
-
 // folderOf returns the folders between the root and a file, each with a slash after it.
 func (p *place) folderOf(key string) string {
 	below, ok := strings.CutPrefix(key, p.Root())
@@ -79,7 +71,7 @@ func (p *place) first(ctx context.Context, most int) ([]objstore.Object, error) 
 	if object, ok, err := p.Named(ctx); ok || err != nil {
 		return []objstore.Object{object}, err
 	}
-	for page, err := range p.Store.List(ctx, objstore.Listing{Prefix: p.listPrefix(), FirstPage: most}) {
+	for page, err := range p.Store.List(ctx, objstore.Listing{Prefix: p.ListPrefix(), FirstPage: most}) {
 		if objects := p.appendSelected(nil, page.Objects); err != nil || len(objects) > 0 {
 			return objects[:min(len(objects), most)], err
 		}
@@ -97,7 +89,7 @@ func (p *place) objects(ctx context.Context) ([]objstore.Object, error) {
 	if object, ok, err := p.Named(ctx); ok || err != nil {
 		return []objstore.Object{object}, err
 	}
-	return p.objectsBelow(ctx, p.listPrefix())
+	return p.objectsBelow(ctx, p.ListPrefix())
 }
 
 // objectsBelow lists a prefix. Pages come one after another, so a long remote listing is cut at

@@ -14,8 +14,8 @@ import (
 // The most listings that are remembered, and the most files in one.
 const rememberedListings, rememberedFiles = 64, 10_000
 
-// ErrOutdated says that a presumption was wrong.
-var ErrOutdated = errors.New("the files are not those that were presumed")
+// errOutdated says that a presumption was wrong.
+var errOutdated = errors.New("the files are not those that were presumed")
 
 // Presumption lets one attempt at a statement start on the files that its remote tables had last
 // time, while they are listed afresh. That saves a round trip. Nothing that the attempt finds, rows
@@ -38,7 +38,7 @@ func Presume(ctx context.Context) (*Presumption, context.Context) {
 	return &Presumption{ctx: ctx, abandon: abandon}, attempt
 }
 
-// Confirm waits for the listings, and fails with ErrOutdated unless they are as presumed. Nothing
+// Confirm waits for the listings, and fails unless they are as presumed. Nothing
 // more is presumed after it.
 func (p *Presumption) Confirm() error {
 	if p == nil {
@@ -48,7 +48,7 @@ func (p *Presumption) Confirm() error {
 	p.isClosed = true
 	p.mu.Unlock()
 	if p.checking.Wait(); p.isWrong.Load() {
-		return ErrOutdated
+		return errOutdated
 	}
 	return nil
 }

@@ -43,7 +43,7 @@ type Table struct {
 	checked   sync.Map // By listingName, the fresh listings that presumed ones were checked against.
 
 	mu        sync.Mutex
-	inventory Inventory
+	inventory inventory
 	listed    [][]File // What each call of the inventory returned.
 }
 
@@ -88,7 +88,7 @@ func (t *Table) prepare() (err error) {
 	return err
 }
 
-func (t *Table) newInventory() (Inventory, error) {
+func (t *Table) newInventory() (inventory, error) {
 	if t.snapshot != nil {
 		return t.snapshot, nil
 	}

@@ -32,12 +32,13 @@ func readFiles(ctx context.Context, client *objstore.Client, uri string, credent
 	if err != nil {
 		return "", err
 	}
+	files, err := filesOf(ctx, location)
+	if err != nil {
+		return "", err
+	}
 	var all []byte
-	for object, err := range location.Files(ctx) {
-		var data []byte
-		if err == nil {
-			data, err = objstore.ReadAll(ctx, location.Store, object, 1<<20)
-		}
+	for _, object := range files {
+		data, err := objstore.ReadAll(ctx, location.Store, object, 1<<20)
 		if err != nil {
 			return "", err
 		}
@@ -78,8 +79,7 @@ func TestEverythingSurvivesOneFaultInTen(t *testing.T) {
 		check(w.Commit())
 	}
 	i := 0
-	for object, err := range (objstore.Location{Store: store}).Files(t.Context()) {
-		check(err)
+	for _, object := range must(filesOf(t.Context(), objstore.Location{Store: store})) {
 		if !bytes.Equal(must(objstore.ReadAll(t.Context(), store, object, 1<<20)), data[i:]) {
 			t.Errorf("object %d is wrong", i)
 		}

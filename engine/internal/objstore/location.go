@@ -2,7 +2,6 @@ package objstore
 
 import (
 	"context"
-	"iter"
 	"strings"
 	"unicode/utf8"
 
@@ -38,6 +37,14 @@ func (l Location) Root() string {
 		return l.Key
 	}
 	return l.Key + "/"
+}
+
+// ListPrefix is what the keys of all the location's files start with, unless it names one outright.
+func (l Location) ListPrefix() string {
+	if l.HasWildcard() {
+		return l.Prefix()
+	}
+	return l.Root()
 }
 
 func (l Location) isFolder() bool { return l.Key == "" || strings.HasSuffix(l.Key, "/") }
@@ -85,31 +92,6 @@ func (l Location) Named(ctx context.Context) (Object, bool, error) {
 		return Object{}, false, nil
 	}
 	return object, err == nil && object.Size > 0, err
-}
-
-// Files yields the location's data files in key order.
-func (l Location) Files(ctx context.Context) iter.Seq2[Object, error] {
-	return func(yield func(Object, error) bool) {
-		if object, ok, err := l.Named(ctx); ok || err != nil {
-			yield(object, err)
-			return
-		}
-		prefix := l.Root()
-		if l.HasWildcard() {
-			prefix = l.Prefix()
-		}
-		for page, err := range l.Store.List(ctx, Listing{Prefix: prefix}) {
-			if err != nil {
-				yield(Object{}, err)
-				return
-			}
-			for _, object := range page.Objects {
-				if l.Selects(object) && !yield(object, nil) {
-					return
-				}
-			}
-		}
-	}
 }
 
 // matchWildcards backtracks to the last star only, which is enough and never exponential.

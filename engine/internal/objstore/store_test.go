@@ -2,6 +2,7 @@ package objstore_test
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"io"
 	"math/rand/v2"
@@ -106,8 +107,7 @@ func TestFilesOfALocation(t *testing.T) {
 			"s/absent.pq": "",
 		} {
 			var names []string
-			for object, err := range (objstore.Location{Store: store, Key: root + pattern}).Files(t.Context()) {
-				check(err)
+			for _, object := range must(filesOf(t.Context(), objstore.Location{Store: store, Key: root + pattern})) {
 				names = append(names, strings.TrimPrefix(object.Key, root))
 			}
 			if got := strings.Join(names, " "); got != want {
@@ -189,4 +189,18 @@ func TestLinksAreFollowedButNotInCircles(t *testing.T) {
 	if got := listed(t, folder.Store, folder.Key, objstore.Listing{Prefix: folder.Key}); got != "far/x" {
 		t.Errorf("listed %q", got)
 	}
+}
+
+// filesOf finds a location's data files as a table does.
+func filesOf(ctx context.Context, l objstore.Location) (files []objstore.Object, err error) {
+	if object, ok, err := l.Named(ctx); ok || err != nil {
+		return []objstore.Object{object}, err
+	}
+	for page, err := range l.Store.List(ctx, objstore.Listing{Prefix: l.ListPrefix()}) {
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, slices.DeleteFunc(page.Objects, func(o objstore.Object) bool { return !l.Selects(o) })...)
+	}
+	return files, nil
 }
