@@ -22,18 +22,15 @@ func DateOfDay(days int64) (year, month, day int) {
 	years := 2939745 * uint64(quarterDays%daysPerEra|3)
 	dayOfYear := uint32(years) / (4 * 2939745)
 	months := 2141*dayOfYear + 197913
-	year, month = int(100*century+uint32(years>>32))-shiftYears, int(months>>16)
-	if month > 12 {
-		year, month = year+1, month-12
-	}
+	next := (dayOfYear + 512 - 306) >> 9 // January and February, with no branch to mispredict.
+	year, month = int(100*century+uint32(years>>32)+next)-shiftYears, int(months>>16-12*next)
 	return year, month, int(months&0xffff/2141) + 1
 }
 
 // DayOfDate is the inverse of DateOfDay. A day past the month's end runs on into the next.
 func DayOfDate(year, month, day int) int64 {
-	if month <= 2 {
-		year, month = year-1, month+12
-	}
+	early := (month - 3) >> 8 // -1 in January and February.
+	year, month = year+early, month-12*early
 	y := uint32(year + shiftYears)
 	return int64(1461*y/4-y/100+y/400+(979*uint32(month)-2919)/32) + int64(day-1-shiftDays)
 }

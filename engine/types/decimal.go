@@ -139,7 +139,7 @@ func (d Decimal) Cmp(e Decimal) int {
 	lo, borrow := bits.Sub64(lo, e.lo, 0)
 	hi, borrow = bits.Sub64(hi, e.hi, borrow)
 	_, less := bits.Sub64(above|top, 0, borrow)
-	return sign * (int(min(lo|hi|above|top, 1)) - 2*int(less))
+	return sign * (int(nonZero(lo|hi|above|top)) - 2*int(less))
 }
 
 // Round rounds half away from zero to scale decimals. A negative scale rounds to tens, hundreds

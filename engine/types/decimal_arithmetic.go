@@ -103,7 +103,7 @@ func Quotients(dst []Decimal, a, b []int64, exponent int) {
 	for i, x := range a {
 		y := b[i]
 		signX, signY := x>>63, y>>63
-		hi, lo, shift := wordQuotient(uint64((x^signX)-signX), max(uint64((y^signY)-signY), 1))
+		hi, lo, shift := wordQuotient(uint64((x^signX)-signX), uint64((y^signY)-signY)+1-nonZero(uint64(y)))
 		d := &dst[i]
 		d.hi, d.lo, d.exponent, d.negative = hi, lo, int32(exponent+shift), uint64(signX^signY)&(hi|lo) != 0
 	}

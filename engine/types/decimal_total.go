@@ -17,7 +17,7 @@ func TotalOf(d Decimal) Total { return Total{d.magnitude(), d.exponent, d.negati
 
 // Add adds d to t. It does not branch on the sign of d or on its being zero, which are often unforeseeable.
 func (t *Total) Add(d Decimal) {
-	gap := uint64(d.exponent-t.exponent) * min(d.hi|d.lo, 1)
+	gap := uint64(d.exponent-t.exponent) * nonZero(d.hi|d.lo)
 	if gap > totalDigits-DecimalDigits || !t.hasRoom() {
 		*t = t.Plus(TotalOf(d))
 		return

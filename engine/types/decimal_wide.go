@@ -65,6 +65,9 @@ func wordLength(u uint64) int {
 	return n + 1 - int(less)
 }
 
+// nonZero returns 1 or 0 by arithmetic. The compiler would branch for a result that is to be an index.
+func nonZero(u uint64) uint64 { return (u | -u) >> 63 }
+
 // digitsOfBits multiplies by log10(2). The result is right, or one short.
 func digitsOfBits(bits int) int { return bits * 1233 >> 12 }
 

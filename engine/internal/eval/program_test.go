@@ -98,7 +98,7 @@ func TestSparedWorkChangesNothing(t *testing.T) {
 		"unused label":      f("||", f("TO_NUMBER", first), second),
 		"either label":      &plan.Or{Terms: []plan.Expr{compare(first, plan.Equal, text("1")), compare(second, plan.Greater, first)}},
 		"nvl":               when(isNull, b, a),
-		"nullif":            plan.NullWith(f("*", a, b), a),
+		"nullif":            when(compare(f("*", a, b), plan.Equal, b), &plan.Const{Typ: a.Typ}, f("*", a, b)),
 		"two quotients":     compare(ratio, plan.LessOrEqual, f("/", b, number(-4, 0))),
 		"quotient equality": compare(f("*", ratio, b), plan.Equal, a),
 	}

@@ -148,13 +148,15 @@ func divideInts(a, b, out *vector.Vector) bool {
 	if shortQuotients(a, b, out) {
 		return true
 	}
-	for i, y := range b.Ints {
-		if y == 0 && !isNull(a, i) && !isNull(b, i) {
-			return false
-		}
-	}
-	types.Quotients(out.MakeDecimals(len(a.Ints)), a.Ints, b.Ints, b.Scale-a.Scale)
+	quotients, undefined := out.MakeDecimals(len(a.Ints)), 0
 	out.InheritNulls(a, b)
+	for i, y := range b.Ints {
+		undefined |= mem.Bit(y == 0) &^ mem.Bit(isNull(out, i))
+	}
+	if undefined != 0 {
+		return false
+	}
+	types.Quotients(quotients, a.Ints, b.Ints, b.Scale-a.Scale)
 	narrow(out)
 	return true
 }

@@ -20,15 +20,14 @@ func interleaveExpansions(o *optimizer) {
 		if expand == nil || is[*plan.Aggregate](expand.Input) { // Groups are few, and cheaper to store than to sort.
 			return n
 		}
-		for _, key := range slices.Backward(aggregate.Keys) {
-			if number := tupleNumber(expand, key); number != nil {
-				expand.Interleaved = true
-				sort := &plan.Sort{Input: n, Keys: []plan.SortKey{{Expr: number}}}
-				sort.EstimatedRows, sort.EstimatedBytes, sort.Cost = aggregate.EstimatedRows, aggregate.EstimatedBytes, aggregate.Cost
-				return sort
-			}
+		number := tupleNumber(aggregate, expand)
+		if number == nil {
+			return n
 		}
-		return n
+		expand.Interleaved = true
+		sort := &plan.Sort{Input: n, Keys: []plan.SortKey{{Expr: number}}}
+		sort.EstimatedRows, sort.EstimatedBytes, sort.Cost = aggregate.EstimatedRows, aggregate.EstimatedBytes, aggregate.Cost
+		return sort
 	})
 }
 
@@ -47,8 +46,17 @@ func expandUnder(n plan.Node) *plan.Expand {
 	return nil
 }
 
-// tupleNumber returns an expression of a key that ascends with the tuples, or nil.
-func tupleNumber(expand *plan.Expand, key plan.Assignment) plan.Expr {
+// tupleNumber returns an expression of a key that ascends with the tuples, or nil if no key tells them apart.
+func tupleNumber(aggregate *plan.Aggregate, expand *plan.Expand) plan.Expr {
+	for _, key := range slices.Backward(aggregate.Keys) {
+		if number := numberOfLabel(expand, key); number != nil {
+			return number
+		}
+	}
+	return nil
+}
+
+func numberOfLabel(expand *plan.Expand, key plan.Assignment) plan.Expr {
 	column, _ := key.Expr.(*plan.Column)
 	at := slices.Index(expand.Columns, column)
 	if at < 0 {

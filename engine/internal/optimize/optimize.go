@@ -42,7 +42,7 @@ func rewrites() []rewrite {
 		{name: "prune columns", apply: pruneColumns},
 		{name: "join whole partitions", apply: joinWholePartitions},
 		{name: "push limits", apply: pushLimits},
-		{name: "aggregate below grouping sets", apply: aggregateBelowExpand},
+		{name: "plan grouping sets", apply: planGroupingSets},
 		{name: "order joins", apply: orderJoins},
 		{name: "aggregate below joins", apply: aggregateBelowJoins},
 		{name: "reduce build sides", apply: reduceBuildSides},

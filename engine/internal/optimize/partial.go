@@ -3,7 +3,6 @@ package optimize
 import (
 	"slices"
 
-	"github.com/lakebook/lakebook/engine/internal/function"
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/source"
 	"github.com/lakebook/lakebook/engine/types"
@@ -34,10 +33,11 @@ func seesEveryRow(call plan.AggregateCall) bool {
 }
 
 // decomposes reports whether a call can be computed from results for the partial groups. A spread
-// magnifies any rounding of those, so it must be of numbers whose products are exact.
+// magnifies any rounding of those, so it must be of floats, whose sums are passed on with their
+// errors, or of numbers whose products are exact.
 func (s *split) decomposes(call plan.AggregateCall) bool {
-	_, isSpread := function.SpreadOf(call.Name)
-	return isBasic(call) || isSpread && seesEveryRow(call) && all(call.Args, func(arg plan.Expr) bool { return isShortNumber(s.partial.Input, arg) })
+	return isBasic(call) || plan.SpreadSums(call) != nil && seesEveryRow(call) &&
+		all(call.Args, func(arg plan.Expr) bool { return arg.Type().Kind.IsFloat() || isShortNumber(s.partial.Input, arg) })
 }
 
 // isShortNumber reports whether e is a column of n that holds no long quotients: one with a
@@ -72,33 +72,28 @@ func (s *split) stage(call plan.AggregateCall, computable func(plan.Expr) bool) 
 // decompose adds the stages of a decomposable call.
 func (s *split) decompose(call plan.AggregateCall) {
 	var result plan.Expr
-	switch spread, isSpread := function.SpreadOf(call.Name); {
-	case isSpread:
-		sums := s.sumsOf(spread, call.Args)
-		result = &plan.Call{Fn: spread.OfSums(call.Name, mapped(sums, plan.Expr.Type)), Args: sums}
+	switch sums, t := plan.SpreadSums(call), call.Column.Typ; {
+	case sums != nil:
+		result = addCall(s.final, call.Name+plan.OfSums, s.partialSums(sums, t), t)
 	case call.Name == "AVG": // With a count of 0 the sum is NULL, and so is the quotient.
-		result = plan.Apply("/", s.combined("SUM", call.Args, call.Column.Typ), s.combined("COUNT", call.Args, types.Of(types.Number)))
+		result = plan.Apply("/", s.combined("SUM", call.Args, t), s.combined("COUNT", call.Args, types.Of(types.Number)))
 	default:
-		result = s.combined(call.Name, call.Args, call.Column.Typ)
+		result = s.combined(call.Name, call.Args, t)
 	}
 	s.results = append(s.results, plan.Assignment{Column: call.Column, Expr: result})
 }
 
-// sumsOf returns the sums that a spread is computed from, over the rows that have every argument.
-func (s *split) sumsOf(spread function.Spread, args []plan.Expr) []plan.Expr {
-	x, y := args[0], args[len(args)-1]
-	if len(args) == 2 {
-		x, y = plan.NullWith(x, y), plan.NullWith(y, x)
+// partialSums returns the arguments that plan.OfSums describes.
+func (s *split) partialSums(sums [][]plan.Expr, t types.Type) []plan.Expr {
+	args := []plan.Expr{addCall(s.partial, "COUNT", sums[0], types.Of(types.Number))}
+	for _, factors := range sums {
+		if t.Kind.IsFloat() {
+			args = append(args, addCall(s.partial, plan.HighSum, factors, t), addCall(s.partial, plan.LowSum, factors, t))
+		} else {
+			args = append(args, addCall(s.partial, "SUM", factors, t))
+		}
 	}
-	terms := []plan.Expr{x, y, plan.Apply("*", x, y)}
-	if spread.Correlate {
-		terms = append(terms, plan.Apply("*", x, x), plan.Apply("*", y, y))
-	}
-	sums := []plan.Expr{s.combined("COUNT", terms[:1], types.Of(types.Number))}
-	for _, term := range terms {
-		sums = append(sums, s.combined("SUM", []plan.Expr{term}, types.Of(types.Number)))
-	}
-	return sums
+	return args
 }
 
 // combined returns the value of COUNT, SUM, MIN or MAX over a real group.
@@ -120,7 +115,7 @@ func (s *split) combined(name string, args []plan.Expr, t types.Type) plan.Expr 
 // addCall returns the column of a plain call, which it adds unless the aggregate has it.
 func addCall(n *plan.Aggregate, name string, args []plan.Expr, t types.Type) *plan.Column {
 	for _, call := range n.Calls {
-		if call.Name == name && isBasic(call) && slices.EqualFunc(call.Args, args, plan.Identical) {
+		if call.Name == name && seesEveryRow(call) && slices.EqualFunc(call.Args, args, plan.Identical) {
 			return call.Column
 		}
 	}

@@ -147,8 +147,3 @@ func Apply(name string, args ...Expr) *Call {
 	}
 	return applied
 }
-
-// NullWith returns e where other is not NULL.
-func NullWith(e, other Expr) Expr {
-	return &Case{Whens: []When{{Condition: &IsNull{Arg: other}, Result: &Const{Typ: e.Type()}}}, Else: e, Typ: e.Type()}
-}

@@ -1,9 +1,6 @@
 package agg
 
 import (
-	"fmt"
-
-	"github.com/lakebook/lakebook/engine/internal/function"
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 	"github.com/lakebook/lakebook/engine/types"
@@ -59,6 +56,10 @@ func FormulaOf(call plan.AggregateCall) (formula Formula, ok bool) {
 		return Formula{[]Measure{{Kind: Sum, Arg: arg}, {Kind: Presence, Arg: arg}}, total}, true
 	case "AVG":
 		return Formula{[]Measure{{Kind: Sum, Arg: arg}, {Kind: Count, Arg: arg}}, mean(arg.Type())}, true
+	case plan.HighSum:
+		return Formula{[]Measure{sumOf(call.Args...)}, asMeasured}, true
+	case plan.LowSum:
+		return Formula{[]Measure{sumOf(call.Args...)}, lowOfSum}, true
 	}
 	return spreadFormula(call)
 }
@@ -92,7 +93,7 @@ func mean(of types.Type) func([]Measured, *vector.Vector) (*vector.Vector, error
 		sums, _ := total(measured, nil)
 		counts := &measured[1].Values
 		if sums.Form != vector.Floats {
-			divide := Operator("/", of, types.Of(types.Number)).NewKernel()
+			divide := plan.Apply("/", &plan.Column{Typ: of}, &plan.Column{Typ: types.Of(types.Number)}).Fn.NewKernel()
 			return out, divide([]*vector.Vector{sums, counts}, counts.Len(), out)
 		}
 		for i, count := range counts.Ints {
@@ -100,13 +101,4 @@ func mean(of types.Type) func([]Measured, *vector.Vector) (*vector.Vector, error
 		}
 		return sums, nil
 	}
-}
-
-// Operator resolves an operator for types that it is known to take.
-func Operator(symbol string, args ...types.Type) *function.Scalar {
-	fn, err := function.Env{}.Resolve(function.Call{Name: symbol, Args: args})
-	if err != nil {
-		panic(fmt.Sprintf("operator %s: %v", symbol, err))
-	}
-	return fn
 }

@@ -2,6 +2,8 @@ package agg
 
 import (
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/vector"
@@ -28,49 +30,73 @@ const (
 )
 
 func spreadFormula(call plan.AggregateCall) (Formula, bool) {
+	name, ofSums := strings.CutSuffix(call.Name, plan.OfSums)
 	s, ok := map[string]spread{
 		"VARIANCE": {sample: true, zeroForOne: true}, "VAR_SAMP": {sample: true}, "VAR_POP": {},
 		"STDDEV": {sample: true, zeroForOne: true, root: true}, "STDDEV_SAMP": {sample: true, root: true},
 		"STDDEV_POP": {root: true}, "COVAR_SAMP": {sample: true}, "COVAR_POP": {}, "CORR": {correlate: true},
-	}[call.Name]
+	}[name]
 	if !ok {
 		return Formula{}, false
 	}
-	x, y := call.Args[0], call.Args[0]
-	if len(call.Args) == 2 {
-		x, y = nullWith(x, call.Args[1]), nullWith(call.Args[1], x)
-	}
-	measures := []Measure{{Kind: Count, Arg: x}, {Kind: Sum, Arg: x}, {Kind: Sum, Arg: y}, productsOf(x, y)}
-	if s.correlate {
-		measures = append(measures, productsOf(x, x), productsOf(y, y))
-	}
-	return Formula{measures, func(measured []Measured, out *vector.Vector) (*vector.Vector, error) {
-		out.Reset(vector.FormOf(x.Type().Kind))
-		for i, n := range measured[pairs].Values.Ints {
-			switch {
-			case n == 0 || n == 1 && s.sample && !s.zeroForOne:
-				out.AppendNull()
-			case out.Form == vector.Floats:
-				s.appendFloat(out, measured, i, n)
-			default:
-				s.appendExact(out, measured, i, n)
-			}
+	f := Formula{Finish: s.finish}
+	if ofSums {
+		for _, part := range call.Args {
+			f.Measures = append(f.Measures, sumOf(part))
 		}
-		return out, nil
-	}}, true
-}
-
-// nullWith returns e where other is not NULL.
-func nullWith(e, other plan.Expr) plan.Expr {
-	present := &plan.Not{Arg: &plan.IsNull{Arg: other}}
-	return &plan.Case{Whens: []plan.When{{Condition: present, Result: e}}, Else: &plan.Const{Typ: e.Type()}, Typ: e.Type()}
-}
-
-func productsOf(x, y plan.Expr) Measure {
-	if x.Type().Kind.IsFloat() {
-		return Measure{SumOfProducts, x, y}
+		if call.Column.Typ.Kind.IsFloat() {
+			f.Finish = s.finishHalves
+		}
+		return f, true
 	}
-	return Measure{Kind: Sum, Arg: &plan.Call{Fn: Operator("*", x.Type(), y.Type()), Args: []plan.Expr{x, y}}}
+	sums := plan.SpreadSums(call)
+	f.Measures = []Measure{{Kind: Count, Arg: sums[0][0]}}
+	for _, factors := range sums {
+		f.Measures = append(f.Measures, sumOf(factors...))
+	}
+	return f, true
+}
+
+func sumOf(factors ...plan.Expr) Measure {
+	if len(factors) == 2 {
+		return Measure{SumOfProducts, factors[0], factors[1]}
+	}
+	return Measure{Kind: Sum, Arg: factors[0]}
+}
+
+func lowOfSum(measured []Measured, out *vector.Vector) (*vector.Vector, error) {
+	copy(out.MakeFloats(len(measured[0].Low)), measured[0].Low)
+	return out, nil
+}
+
+func (s spread) finish(measured []Measured, out *vector.Vector) (*vector.Vector, error) {
+	floats := measured[sumX].Values.Form == vector.Floats
+	if out.Reset(vector.Ints); floats {
+		out.Reset(vector.Floats)
+	}
+	for i, n := range measured[pairs].Values.Ints {
+		switch {
+		case n == 0 || n == 1 && s.sample && !s.zeroForOne:
+			out.AppendNull()
+		case floats:
+			s.appendFloat(out, measured, i, n)
+		default:
+			s.appendExact(out, measured, i, n)
+		}
+	}
+	return out, nil
+}
+
+// finishHalves is finish for sums that each come as the total of their highs, and that of their lows.
+func (s spread) finishHalves(halves []Measured, out *vector.Vector) (*vector.Vector, error) {
+	measured := []Measured{halves[pairs]}
+	for pair := range slices.Chunk(halves[sumX:], 2) {
+		for i, low := range pair[1].Values.Floats {
+			pair[0].Low[i] += low
+		}
+		measured = append(measured, pair[0])
+	}
+	return s.finish(measured, out)
 }
 
 // degrees returns what, times n, the centred sum is divided by.
@@ -124,15 +150,10 @@ func (s spread) appendExact(out *vector.Vector, m []Measured, i int, n int64) {
 	out.AppendDecimal(result)
 }
 
-// squareRoot refines the float root twice by Newton's method: 16 digits, 32, then all.
+// squareRoot takes a negative number, which only rounding can have left, for zero.
 func squareRoot(d types.Decimal) types.Decimal {
-	root, err := types.DecimalFromFloat(math.Sqrt(d.Float64()))
-	if err != nil || root.Sign() == 0 {
+	if d.Sign() < 0 {
 		return types.Decimal{}
 	}
-	half := types.NewDecimal(5, 1)
-	for range 2 {
-		root = root.Add(d.Quo(root).Sub(root).Mul(half))
-	}
-	return root
+	return d.Sqrt(types.DecimalDigits)
 }

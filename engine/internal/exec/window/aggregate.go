@@ -134,7 +134,7 @@ func (w *Window) overFrames(formula agg.Formula, frame framer) function {
 func (w *Window) ratio(call plan.WindowCall) function {
 	arg := call.Args[0]
 	call.Name, call.Frame = "SUM", plan.Frame{}
-	sum, input, divide := w.aggregate(call), w.Inputs.Place(arg), agg.Operator("/", arg.Type(), arg.Type())
+	sum, input, divide := w.aggregate(call), w.Inputs.Place(arg), plan.Apply("/", arg, arg).Fn
 	return func(s *slice) (evaluator, error) {
 		summed, err := sum(s)
 		all := s.column(input)

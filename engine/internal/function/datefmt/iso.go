@@ -54,10 +54,12 @@ func readCanonical(text []byte) (m types.Moment, ok bool) {
 	return m, ok && (len(text) == 0 || string(text) == "Z")
 }
 
+var longestMonths = [...]uint8{1: 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}
+
 // secondsOf puts together fields that are not negative, and reports whether they are valid.
 func secondsOf(year, month, day, hour, minute, second int) (int64, bool) {
-	valid := 1 <= year && year <= 9999 && 1 <= month && month <= 12 && 1 <= day && day <= types.DaysInMonth(year, month) &&
-		hour < 24 && minute < 60 && second < 60
+	valid := 1 <= year && year <= 9999 && 1 <= month && month <= 12 && 1 <= day && day <= int(longestMonths[month]) &&
+		hour < 24 && minute < 60 && second < 60 && (month*100+day != 229 || types.DaysInMonth(year, month) == day)
 	return types.DayOfDate(year, month, day)*types.SecondsPerDay + int64(hour*3600+minute*60+second), valid
 }
 
