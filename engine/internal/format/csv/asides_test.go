@@ -1,6 +1,9 @@
 package csv
 
 import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/lakebook/lakebook/engine/internal/format/text/texttest"
@@ -39,6 +42,41 @@ func TestRecordsThatAreNoRows(t *testing.T) {
 		{Name: "last row with one value", Data: header + rows + "glue,\n", Want: want + ";glue|-"},
 		{Name: "file that is cut short", Data: header + rows + "glu", Error: "1 of its 2 fields"},
 	})
+}
+
+func TestAnySheetGivesTheRowsOfACleanFile(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 3))
+	for range 200 {
+		var sheet strings.Builder
+		perhaps := func(format string, args ...any) {
+			if random.IntN(2) == 0 {
+				fmt.Fprintf(&sheet, format+"\n", args...)
+			}
+		}
+		perhaps("Stock,,\n,,")
+		sheet.WriteString("item,shelf,weight\n")
+		perhaps(",,kg")
+		want, total := "item VARCHAR2, shelf VARCHAR2, weight NUMBER", 0
+		for shelf := range 1 + random.IntN(4) {
+			subtotal := 0
+			for range 2 + random.IntN(3) {
+				weight := 1 + random.IntN(2000)
+				fmt.Fprintf(&sheet, "nut,s%d,%d\n", shelf, weight)
+				want, subtotal, total = fmt.Sprintf("%s;nut|s%d|%d", want, shelf, weight), subtotal+weight, total+weight
+			}
+			if total > subtotal || random.IntN(2) == 0 {
+				fmt.Fprintf(&sheet, ",s%d Total,%d\n", shelf, subtotal)
+			} else {
+				break
+			}
+		}
+		perhaps("Total,,%d", total)
+		perhaps("\nCounted on Monday")
+		data := strings.ReplaceAll(sheet.String(), ",", usualDelimiters()[random.IntN(4)])
+		if got, err := texttest.Read(open, texttest.Case{Data: data}, 1+random.IntN(100)); got != want || err != nil {
+			t.Fatalf("%s\nwas read as %q, %v", data, got, err)
+		}
+	}
 }
 
 func TestValuesAsPeopleWriteThem(t *testing.T) {

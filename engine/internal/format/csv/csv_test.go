@@ -140,6 +140,7 @@ func FuzzAnyText(f *testing.F) {
 	for i := range 400 {
 		f.Add(randomText(random, "aa1,,\"\"\n\r ", 200), i%2 == 0)
 	}
+	f.Add("Title\nitem,kg\n,[kg]\na,$1\nb,(2)\nSum,-1\n\n# end\n", false)
 	f.Fuzz(func(t *testing.T, data string, trim bool) {
 		d := dialect{delimiter: ",", terminator: "\n", quote: `"`, endQuote: `"`, trimLeft: trim}
 		var words, plain index
