@@ -2,6 +2,7 @@ package zstd
 
 import (
 	"bytes"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/klauspost/compress/zstd"
@@ -72,4 +73,24 @@ func FuzzAgainstLibrary(f *testing.F) {
 			t.Fatalf("got %q, want %q", buffer[:n], want)
 		}
 	})
+}
+
+func TestDamageStaysWithinTheBuffer(t *testing.T) {
+	const size, guard = 3000, 64
+	compress, random := compressor(t, zstd.WithEncoderCRC(false)), rand.New(rand.NewPCG(1, 1))
+	var d Decoder
+	var scratch Scratch
+	buffer := make([]byte, guard+size+guard)
+	for _, data := range codectest.Columns(size) {
+		sound := compress(data)
+		for range 3000 {
+			src := bytes.Clone(sound)
+			src[random.IntN(len(src))] ^= 1 << random.IntN(8)
+			d.Reset(buffer[guard:][:size], src)
+			n, _ := d.Expand(size+1, &scratch)
+			if n > size || bytes.Count(buffer[:guard], []byte{0})+bytes.Count(buffer[guard+size:], []byte{0}) != 2*guard {
+				t.Fatalf("%x wrote outside its buffer", src)
+			}
+		}
+	}
 }

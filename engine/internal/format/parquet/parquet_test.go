@@ -166,6 +166,19 @@ func TestSelectedRowsOfAnyLayout(t *testing.T) {
 	}
 }
 
+func TestLongPagesAreExpandedAsTheyAreRead(t *testing.T) {
+	const rows = 60_000
+	for seed, version := range []arrow.DataPageVersion{arrow.DataPageV1, arrow.DataPageV2} {
+		random := rand.New(rand.NewPCG(uint64(seed), 0))
+		// Its first values are far longer than the page's average.
+		uneven := parquettest.Fill("uneven", rows, func(i int) any { return strings.Repeat(fmt.Sprint(random.Uint32()), 1+20*mem.Bit(i < 5000)) })
+		columns := append(randomColumns(random, rows), uneven)
+		layout := parquettest.Layout{Properties: []arrow.WriterProperty{arrow.WithCompression(compress.Codecs.Snappy),
+			arrow.WithDataPageVersion(version), arrow.WithDataPageSize(8 << 20), arrow.WithDictionaryDefault(false)}}
+		expectSelectedRows(t, random, open(t, parquettest.Write(t, layout, columns...)), columns)
+	}
+}
+
 func TestDeltaEncodings(t *testing.T) {
 	column := func(hasNulls bool, value func(i int) any) parquettest.Column {
 		return parquettest.Fill("deltas", 1200, func(i int) any {
