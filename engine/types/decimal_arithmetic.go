@@ -1,10 +1,6 @@
 package types
 
-import (
-	"math/bits"
-
-	"github.com/cockroachdb/apd/v3"
-)
+import "math/bits"
 
 // Add returns d + e.
 func (d Decimal) Add(e Decimal) Decimal {
@@ -142,16 +138,4 @@ func (d Decimal) Rem(e Decimal) Decimal {
 	}
 }
 
-// Big returns d as a number of arbitrary precision.
-func (d Decimal) Big() *apd.Decimal {
-	big := &apd.Decimal{Negative: d.negative, Exponent: d.exponent}
-	var low apd.BigInt
-	big.Coeff.SetUint64(d.hi).Lsh(&big.Coeff, 64).Add(&big.Coeff, low.SetUint64(d.lo))
-	return big
-}
 
-// DecimalFromBig rounds a finite number of arbitrary precision to a Decimal.
-func DecimalFromBig(big *apd.Decimal) Decimal {
-	d, _ := ScanDecimal(big.Text('e')) // A finite number's text is well formed.
-	return d.Normalize()
-}

@@ -10,6 +10,14 @@ import (
 	"github.com/cockroachdb/apd/v3"
 )
 
+// Big returns d as a number of arbitrary precision.
+func (d Decimal) Big() *apd.Decimal {
+	big := &apd.Decimal{Negative: d.negative, Exponent: d.exponent}
+	var low apd.BigInt
+	big.Coeff.SetUint64(d.hi).Lsh(&big.Coeff, 64).Add(&big.Coeff, low.SetUint64(d.lo))
+	return big
+}
+
 // randomNumber favours the digits that make carries and ties.
 func randomNumber(random *rand.Rand) string {
 	alphabet := []string{"0123456789", "9", "09", "05", "49"}[random.IntN(5)]
@@ -111,7 +119,8 @@ func TestTotalRoundsOnlyAtTheEnd(t *testing.T) {
 			halves[random.IntN(2)].Add(d)
 			_, _ = exactly.Add(&want, &want, d.Big())
 		}
-		if got := halves[0].Plus(halves[1]).Round(); got.Cmp(DecimalFromBig(&want)) != 0 {
+		rounded, _ := ScanDecimal(want.String())
+		if got := halves[0].Plus(halves[1]).Round(); got.Cmp(rounded) != 0 {
 			t.Fatalf("got %s, want %s", got, &want)
 		}
 	}

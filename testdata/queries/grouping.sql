@@ -160,3 +160,16 @@ SELECT a.site, b.kind, COUNT(*), SUM(b.y) FROM readings a JOIN readings b ON a.y
 SELECT site, kind, COUNT(*), SUM(y) FROM readings WHERE y < 0 GROUP BY GROUPING SETS (site, kind, ());
 --> SITE | KIND | COUNT(*) | SUM(Y)
 --> NULL | NULL | 0 | NULL
+SELECT id, (SELECT SUM(c) FROM (SELECT COUNT(*) c FROM readings r WHERE r.y > e.id GROUP BY GROUPING SETS (site, kind, ()))) n,
+       (SELECT MAX(m) FROM (SELECT MEDIAN(y) m FROM readings r WHERE r.y > e.id GROUP BY ROLLUP (site))) m
+FROM emp e WHERE id IN (1, 3, 6) ORDER BY id;
+--> ID | N | M
+--> 1 | 12 | 6.5
+--> 3 | 6 | 6.5
+--> 6 | 3 | 9
+WITH g AS (SELECT site, kind, SUM(y) s FROM (SELECT DISTINCT site, kind, y FROM readings) GROUP BY GROUPING SETS (site, kind))
+SELECT a.site, b.kind, a.s FROM g a JOIN g b ON a.s < b.s AND a.site IS NOT NULL AND b.kind IS NOT NULL ORDER BY 1, 2;
+--> SITE | KIND | S
+--> a | 1 | 13
+--> b | 1 | 3
+--> c | 1 | 1

@@ -130,8 +130,11 @@ func inFloats(e plan.Expr, outermost bool) plan.Expr {
 	}
 	call := e.(*plan.Call)
 	if isDateDifference(call) {
-		seconds := &plan.Call{Fn: plan.Apply("-", e, e).Fn, Args: call.Args} // Dates are held as numbers of seconds.
-		return plan.Apply("/", asFloat(seconds), asFloat(plan.NewConst(types.NewInt(types.SecondsPerDay))))
+		// Dates are held as timestamps are, and the interval between those as a number of seconds.
+		instant := &plan.Column{Typ: types.Of(types.Timestamp)}
+		interval := &plan.Call{Fn: plan.Apply("-", instant, instant).Fn, Args: call.Args}
+		seconds := &plan.Call{Fn: plan.Apply("TO_BINARY_DOUBLE", e).Fn, Args: []plan.Expr{interval}}
+		return plan.Apply("/", seconds, asFloat(plan.NewConst(types.NewInt(types.SecondsPerDay))))
 	}
 	args := []plan.Expr{inFloats(call.Args[0], false)}
 	if len(call.Args) > 1 && call.Fn.Name == "/" {

@@ -103,12 +103,12 @@ func addDays(sign int64) maker {
 // secondsInDays rounds to the second. A float will do for that, except near a half.
 func secondsInDays(days types.Decimal) int64 {
 	const beyondAnyDate = 1e12
-	seconds := max(-beyondAnyDate, min(days.Float64()*daySeconds, beyondAnyDate))
-	nearest := math.RoundToEven(seconds)
-	if math.Abs(seconds-nearest) > 0.499 {
-		nearest = days.Mul(whole(daySeconds)).Round(0).Float64()
+	hi, lo, exponent, _ := days.Parts()
+	seconds := (float64(int64(hi))*0x1p64 + float64(int64(lo>>1))*2 + float64(int64(lo&1))) * math.Pow10(exponent) * daySeconds
+	if nearest := int64(seconds + 0.5); math.Abs(seconds-float64(nearest)) < 0.49 && seconds < beyondAnyDate {
+		return nearest * int64(days.Sign())
 	}
-	return int64(nearest)
+	return int64(max(-beyondAnyDate, min(days.Mul(whole(daySeconds)).Round(0).Float64(), beyondAnyDate)))
 }
 
 // addSeconds makes the kernel of a datetime plus or minus an INTERVAL DAY TO SECOND.

@@ -131,7 +131,7 @@ func spell(constant types.Value, kind types.Kind) (v value, err error) {
 		if v.whole, v.scale = number.WholeDigits(), number.Scale(); v.scale > 0 || v.whole > integerDigits {
 			v, err = decimalType(v.whole, v.scale)
 		}
-		v.sql = number.Big().Text('f')
+		v.sql = number.String()
 	case v.class == double && math.IsInf(constant.Float, 0):
 		v.sql = strconv.FormatFloat(constant.Float, 'E', -1, 64) + "inity"
 	case v.class == double:

@@ -12,6 +12,16 @@ import (
 
 func shifted(d decimal, digits int) decimal { return d.Mul(types.NewDecimal(1, -digits)) }
 
+func big(d decimal) *apd.Decimal {
+	b, _, _ := apd.NewFromString(d.String()) // A Decimal's text is well formed.
+	return b
+}
+
+func fromBig(b *apd.Decimal) decimal {
+	d, _ := types.ScanDecimal(b.String())
+	return d
+}
+
 func agree(a, b decimal, digits int) bool {
 	difference := a.Sub(b)
 	return difference.Sign() == 0 || difference.Magnitude() <= b.Magnitude()-digits+1
@@ -26,7 +36,7 @@ func TestAgreesWithApd(t *testing.T) {
 			theirs func(result, x *apd.Decimal) (apd.Condition, error)
 		}{"Sqrt": {Sqrt, context.Sqrt}, "Exp": {Exp, context.Exp}, "Ln": {Ln, context.Ln}} {
 			var want apd.Decimal
-			if _, err := f.theirs(&want, x.Big()); err != nil || !agree(f.ours(x), types.DecimalFromBig(&want), trustedDigits) {
+			if _, err := f.theirs(&want, big(x)); err != nil || !agree(f.ours(x), fromBig(&want), trustedDigits) {
 				t.Fatalf("%s(%s) = %s, want %s (%v)", name, x, f.ours(x), &want, err)
 			}
 		}
@@ -66,7 +76,7 @@ func TestEveryDigitOfLogarithmsAndPowers(t *testing.T) {
 	check := func(name string, x, got decimal, want *apd.Decimal) {
 		t.Helper()
 		_, err := context.WithPrecision(trustedDigits).Round(want, want)
-		if err != nil || got.Cmp(types.DecimalFromBig(want)) != 0 {
+		if err != nil || got.Cmp(fromBig(want)) != 0 {
 			t.Fatalf("%s of %s = %s, want %s (%v)", name, x, got, want, err)
 		}
 	}
@@ -79,11 +89,11 @@ func TestEveryDigitOfLogarithmsAndPowers(t *testing.T) {
 		}[n%5]
 		exponent, y := shifted(fraction.Sub(types.NewDecimal(5, 1)), 2-random.IntN(3)*random.IntN(25)), fraction.Neg()
 		var want apd.Decimal
-		_, _ = context.Ln(&want, x.Big()) // A failure shows as a wrong value.
+		_, _ = context.Ln(&want, big(x)) // A failure shows as a wrong value.
 		check("Ln", x, Ln(x), &want)
-		_, _ = context.Exp(&want, exponent.Big())
+		_, _ = context.Exp(&want, big(exponent))
 		check("Exp", exponent, Exp(exponent), &want)
-		_, _ = context.Pow(&want, x.Big(), y.Big())
+		_, _ = context.Pow(&want, big(x), big(y))
 		check("Power", x, Power(x, y), &want)
 	}
 }
