@@ -119,8 +119,11 @@ func TestExpiredKeysAreNamedAndRenewedOnesAreFound(t *testing.T) {
 	l.fails("SELECT SUM(n) FROM files", "ORA-20401", "s3://lake/files/", "ExpiredToken")
 
 	l.saveKeys("stale")
-	expire("stale", sync.OnceFunc(func() { l.saveKeys(l.store.accessKey) }))
-	l.expectSum("files", lakeRows)
+	var wereTried atomic.Bool
+	expire("stale", sync.OnceFunc(func() { wereTried.Store(true); l.saveKeys(l.store.accessKey) }))
+	if l.expectSum("files", lakeRows); !wereTried.Load() {
+		t.Error("the configuration was not read again")
+	}
 }
 
 func TestObjectChangedInMidQueryFailsIt(t *testing.T) {
