@@ -105,3 +105,13 @@ SELECT REGEXP_LIKE('a', 'a', 'g') AS v;
 SELECT REGEXP_SUBSTR('a', 'a', 0) AS v;
 --> ORA-01428: argument '0' is out of range
 --> at: REGEXP_SUBSTR('a', 'a', 0)
+
+-- Splitting skips empty fields.
+SELECT s, REGEXP_SUBSTR(s, '[^,]+') a, REGEXP_SUBSTR(s, '[^,]+', 1, 2) b, REGEXP_INSTR(s, '[^,]+', 1, 3, 1) past_c
+FROM (VALUES ('a,bb,ccc'), (',,a,,b,'), (',,,'), ('é,ö,x'), ('one')) v (s);
+--> S | A | B | PAST_C
+--> a,bb,ccc | a | bb | 9
+--> ,,a,,b, | a | b | 0
+--> ,,, | NULL | NULL | 0
+--> é,ö,x | é | ö | 6
+--> one | one | NULL | 0

@@ -122,6 +122,11 @@ func (s *search) locate(occurrenceArg, groupArg int) (start, end int, err error)
 	if occurrence < 1 || group < 0 {
 		return -1, -1, outOfRange(min(occurrence, group))
 	}
+	if s.re != nil && s.from == 0 && group == 0 {
+		if start, end, applies := s.re.NthRun(s.text, occurrence); applies {
+			return start, end, nil
+		}
+	}
 	for range occurrence {
 		if found, err := s.next(); !found {
 			return -1, -1, err

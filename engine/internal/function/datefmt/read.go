@@ -201,6 +201,9 @@ func (r *Reader) fullYear(e *element, value, digits int) int {
 func (s *scanner) name(f field, names []string, abbreviation int, fault error) error {
 	longest := 0
 	for i, name := range names {
+		if !hasPrefixFold(s.rest, name[:1]) {
+			continue
+		}
 		if abbreviation > 0 && !hasPrefixFold(s.rest, name) {
 			name = name[:abbreviation]
 		}

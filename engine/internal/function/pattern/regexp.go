@@ -2,11 +2,13 @@ package pattern
 
 import (
 	"bytes"
+	"math/bits"
 	"regexp"
 	"regexp/syntax"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/sqlerr"
 )
 
@@ -100,6 +102,30 @@ func (r *Regexp) Class() (members []bool, repeated bool) {
 		return nil, false
 	}
 	return s.set.ascii[:utf8.RuneSelf], s.max == unbounded
+}
+
+// NthRun finds the nth match of a pattern such as [^,]+, by which text is split, with no branch on
+// the bytes. The bounds are -1 if there is none. It takes only short ASCII text, and reports whether it applies.
+func (r *Regexp) NthRun(text []byte, n int) (start, end int, applies bool) {
+	members, repeated := r.Class()
+	if !repeated || r.plainOnly || len(text) >= 64 {
+		return -1, -1, false
+	}
+	var inside uint64 // A bit for each byte.
+	var seen byte
+	members = members[:utf8.RuneSelf]
+	for i := len(text) - 1; i >= 0; i-- {
+		inside, seen = 2*inside+uint64(mem.Bit(members[text[i]%utf8.RuneSelf])), seen|text[i]
+	}
+	starts := inside &^ (inside << 1)
+	if n > bits.OnesCount64(starts) {
+		return -1, -1, seen < utf8.RuneSelf
+	}
+	for range n - 1 {
+		starts &= starts - 1
+	}
+	start = bits.TrailingZeros64(starts)
+	return start, start + bits.TrailingZeros64(^(inside >> start)), seen < utf8.RuneSelf
 }
 
 // Match is Find from the start, for a caller that does not need to know where the match is.
