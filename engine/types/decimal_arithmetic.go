@@ -137,5 +137,3 @@ func (d Decimal) Rem(e Decimal) Decimal {
 		}
 	}
 }
-
-
