@@ -70,6 +70,10 @@ def tpch_tables() -> dict[str, Table]:
     return {path.stem: Table(str(path)) for path in data.parts(data.tpch())}
 
 
+def about_events(file: str) -> Iterator[Case]:
+    return queries(file, {"events": files(data.other_events())})
+
+
 def fresh() -> Iterator[Case]:
     """The questions take turns on three sets of files."""
     folders = itertools.cycle([data.gzip_events, data.zstd_events, data.lz4_events])
@@ -157,7 +161,8 @@ COMPARISONS = {
     "s3": Comparison("The series' queries, on MinIO", lambda: series_in_store(delay_ms=0)),
     "cloud": Comparison("The series' queries, at 20 ms a request", lambda: series_in_store(delay_ms=20)),
     "tpch": Comparison("TPC-H at scale factor 1", tpch),
-    "questions": Comparison("An analyst's questions", lambda: queries("questions.sql", {"events": files(data.other_events())})),
+    "questions": Comparison("An analyst's questions", lambda: about_events("questions.sql")),
+    "functions": Comparison("Questions that lean on functions", lambda: about_events("functions.sql")),
     "orders": Comparison("An analyst's questions about orders", lambda: queries("orders.sql", tpch_tables())),
     "fresh": Comparison("Questions not tuned to", fresh),
     "formats": Comparison("Other formats, and writing", formats, repeats=False),

@@ -20,6 +20,7 @@ type axis struct {
 	stride uint64
 	scale  int
 	wide   bool // No window will do.
+	isSole bool
 
 	interned *Table   // If set, it numbers the entries of one dictionary after another alike,
 	numbers  []uint32 // and these are the current one's, plus one.
@@ -59,11 +60,11 @@ func (a *axis) fit(key *vector.Vector, intern bool) (fits, changed bool) {
 	}
 	stride = max(stride, 1)
 	span := uint64(greatest-least) / stride
-	if a.wide = span > maxWindow || least < math.MinInt64/8 || greatest > math.MaxInt64/8; a.wide {
+	if a.wide = span > maxSoleWindow || span > maxWindow && !a.isSole || least < math.MinInt64/8 || greatest > math.MaxInt64/8; a.wide {
 		return false, false
 	}
 	margin := span / 8
-	*a = axis{base: least - int64((margin+1)*stride), stride: stride, size: int(span + 2*margin + 2), scale: key.Scale, buffer: a.buffer}
+	*a = axis{base: least - int64((margin+1)*stride), stride: stride, size: int(span + 2*margin + 2), scale: key.Scale, isSole: a.isSole, buffer: a.buffer}
 	return a.locate(key), true
 }
 

@@ -14,6 +14,7 @@ const (
 	cheapMemoCells  = 1 << 9  // Filling more again for each dictionary costs more than interning those.
 	memoCellsPerRow = 16
 	maxWindow       = 1 << 16
+	maxSoleWindow   = 1 << 19
 
 	pending = math.MaxUint32 // In a cell whose answer is being sought.
 )
@@ -60,6 +61,7 @@ func (m *memo) lookup(keys []*vector.Vector, rows int, resolve func([]*vector.Ve
 func (m *memo) prepare(keys []*vector.Vector, rows int) bool {
 	if m.axes == nil {
 		m.axes, m.missed = make([]axis, len(keys)), vector.NewBatch(len(keys))
+		m.axes[0].isSole = len(keys) == 1
 	}
 	cells := 1
 	for i, key := range keys {
