@@ -44,7 +44,9 @@ func (u *user) outputsOfRun(book *ipynb.Notebook) string {
 	u.must(err)
 	data, err = os.ReadFile(path)
 	u.must(err)
-	var saved struct{ Cells []struct{ Outputs json.RawMessage } }
+	var saved struct {
+		Cells []struct{ Outputs json.RawMessage }
+	}
 	u.must(json.Unmarshal(data, &saved))
 	for _, cell := range saved.Cells {
 		printed = append(printed, cell.Outputs...)

@@ -19,7 +19,8 @@ func (d *Decoder) compressedBlock(body []byte, scratch *Scratch) error {
 		return err
 	}
 	frame, written := d.dst[d.frameStart:], d.written-d.frameStart
-	for ok := true; count > 0; {
+	for count > 0 {
+		var ok bool
 		batch := scratch.sequences[:min(count, len(scratch.sequences))]
 		count -= len(batch)
 		d.sequences.Decode(batch, stream, count == 0)

@@ -50,18 +50,14 @@ func (w *worker) finish(ctx context.Context, s *sorter, stretch run, st *stage) 
 func (w *worker) load(s *sorter) {
 	items := w.items[:0]
 	for _, r := range w.runs {
-		for _, item := range s.Places[r.from:r.to] { // Most are too short to be worth a call of copy.
-			items = append(items, item)
-		}
+		items = append(items, s.Places[r.from:r.to]...)
 	}
 	w.items = items
 	for batch := range slices.Chunk(items, taskRows) {
 		w.stage.load(batch, &w.reader, s.rows.PlaceBits)
 	}
 	for _, r := range w.runs {
-		for i := r.from; i < r.to; i++ {
-			s.Places[i], items = items[0], items[1:]
-		}
+		items = items[copy(s.Places[r.from:r.to], items):]
 	}
 }
 
