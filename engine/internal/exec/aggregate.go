@@ -50,6 +50,9 @@ func (x *execution) aggregate(n *plan.Aggregate, want []*plan.Column, to consume
 }
 
 func (x *execution) groupInMemory(g *grouping, from feed, depth int) (fits bool, err error) {
+	if err := x.ctx.Err(); err != nil {
+		return true, err
+	}
 	a := agg.New(g.keys, g.calls, x.Settings, x.allowance(depth))
 	defer a.Close()
 	var groups source.Scan

@@ -72,6 +72,9 @@ type execution struct {
 
 // produce pushes a node's rows to a consumer, in batches of just the wanted columns.
 func (x *execution) produce(node plan.Node, want []*plan.Column, to consumer) error {
+	if err := x.ctx.Err(); err != nil { // To set up an operator of thousands of expressions is slow.
+		return err
+	}
 	to, flush := x.meter(node.Stats(), to)
 	defer flush()
 	switch n := node.(type) {
