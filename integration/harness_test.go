@@ -44,14 +44,14 @@ func TestMain(m *testing.M) {
 // user is someone with an empty home directory, the tools on their path, the kernel
 // installed, and no credentials or settings from whoever runs the tests.
 type user struct {
-	*testing.T
+	testing.TB
 	home string
 	env  []string
 }
 
-func newUser(t *testing.T) *user {
+func newUser(t testing.TB) *user {
 	t.Helper()
-	u := &user{T: t, home: t.TempDir()}
+	u := &user{TB: t, home: t.TempDir()}
 	u.env = []string{
 		"HOME=" + u.home, "TZ=UTC", "LANG=C.UTF-8", "AWS_EC2_METADATA_DISABLED=true",
 		"PATH=" + strings.Join([]string{filepath.Dir(lakebook), tools, os.Getenv("PATH")}, string(os.PathListSeparator)),

@@ -35,11 +35,11 @@ func seriesAggregates() []string {
 	}
 }
 
-// testSeries runs the walkthroughs' queries on 25 copies of the sample's Bronze layer, and on its
-// Silver layer, which has a file for each of 730 days.
-func testSeries(a *analyst) {
+// copySample makes tables of 25 copies of the sample's Bronze layer, and of its Silver layer, which
+// has a file for each of 730 days. It returns the magics that reach their store.
+func (a *analyst) copySample() (setUp string) {
 	a.env = append(a.env, "SECRET="+a.store.secretKey)
-	setUp := fmt.Sprintf("%%endpoint %s --buckets lake\n%%credential lake --access-key %s --secret-env SECRET\n", a.store.url, a.store.accessKey)
+	setUp = fmt.Sprintf("%%endpoint %s --buckets lake\n%%credential lake --access-key %s --secret-env SECRET\n", a.store.url, a.store.accessKey)
 	a.sql(setUp + `%sample_lake
 %create_external sample ` + samplelake.BronzeURI + ` --credential sample_cred
 %create_external cleaned ` + samplelake.SilverURI + ` --credential sample_cred --format '` + icebergFormat + `'
@@ -50,6 +50,12 @@ FROM sample, (SELECT LEVEL part FROM dual CONNECT BY LEVEL <= 25);
 SELECT * FROM cleaned;`)
 	a.external("bronze", "bronze/", partitioned)
 	a.external("silver", "silver/", partitioned)
+	return setUp
+}
+
+// testSeries runs the walkthroughs' queries.
+func testSeries(a *analyst) {
+	setUp := a.copySample()
 	a.rows("CREATE TABLE customers AS " + dimension)
 
 	script := setUp + "%accelerator " + a.url + `

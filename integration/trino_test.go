@@ -46,7 +46,7 @@ type analyst struct {
 	session *engine.Session
 }
 
-func newAnalyst(t *testing.T, c cluster) *analyst {
+func newAnalyst(t testing.TB, c cluster) *analyst {
 	a := &analyst{user: newUser(t), cluster: c}
 	db, err := engine.Open(engine.Options{})
 	a.must(err)
