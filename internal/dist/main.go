@@ -78,7 +78,7 @@ func (p platform) contents() (files []file, err error) {
 	if _, err := p.goTool("vet", "-trimpath", "./..."); err != nil {
 		return nil, err
 	}
-	if _, err := p.goTool("build", "-trimpath", "-ldflags=-s -w", "-o", filepath.Join(scratch, binary.name), "."); err != nil {
+	if _, err := p.goTool("build", "-trimpath", "-buildvcs=true", "-ldflags=-s -w", "-o", filepath.Join(scratch, binary.name), "."); err != nil {
 		return nil, err
 	}
 	if binary.data, err = os.ReadFile(filepath.Join(scratch, binary.name)); err != nil {
