@@ -127,6 +127,22 @@ func TestFormatVersion1StaysReadable(t *testing.T) {
 	wantRows(t, run(t, s, "DELETE FROM kinds WHERE id = 1", "COMMIT", "SELECT id FROM kinds"), "3")
 }
 
+// TestKeysOfFormatVersion1StayInForce opens a database that was made by testdata/databases/v1-keys.txt.
+func TestKeysOfFormatVersion1StayInForce(t *testing.T) {
+	dir := t.TempDir()
+	must(t, os.CopyFS(dir, os.DirFS(filepath.Join(scriptsDir, "databases", "v1-keys"))))
+	s := newSession(t, engine.Options{Dir: dir})
+	wantRows(t, run(t, s, "SELECT COUNT(*), SUM(n) FROM sieve"), "2000 | 3000000")
+	wantRows(t, run(t, s, "SELECT comments FROM user_col_comments WHERE comments IS NOT NULL"), "From FIVES")
+	wantRows(t, run(t, s, "INSERT INTO parent (kind) VALUES (NULL)", "INSERT INTO child (parent_id) VALUES (11)",
+		"SELECT n, id, kind FROM child JOIN parent ON id = parent_id ORDER BY n"), "1 | 10 | first", "6 | 11 | plain")
+	for sql, code := range map[string]sqlerr.Code{"DELETE FROM parent": 2292, "UPDATE child SET n = 0": 2290, "UPDATE parent SET id = 1": 32795} {
+		if _, err := s.Execute(t.Context(), sql, nil); !sqlerr.Is(err, code) {
+			t.Errorf("%s gives %v", sql, err)
+		}
+	}
+}
+
 func TestRecordsHoldEveryTypeExactly(t *testing.T) {
 	s := newSession(t, engine.Options{Settings: engine.Settings{BatchRows: 1}})
 	for expr, want := range map[string]string{
