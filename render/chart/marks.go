@@ -167,7 +167,7 @@ func (m marks) curve(p pen, ink color.NRGBA, l layer) {
 			}
 			base = thin(base, 3*pixel)
 			slices.Reverse(base)
-			p.FillPolygon(faded(ink, opacity), slices.Concat(thin(top, 3*pixel), base))
+			p.fill(faded(ink, opacity), slices.Concat(thin(top, 3*pixel), base))
 		}
 		// A long, jagged path takes quadratic time to rasterise, so it is stroked in pieces.
 		top = thin(top, pixel/density)
@@ -179,6 +179,26 @@ func (m marks) curve(p pen, ink color.NRGBA, l layer) {
 				p.DrawGlyphNoClip(draw.GlyphStyle{Color: ink, Radius: 2.2, Shape: draw.CircleGlyph{}}, point)
 			}
 		}
+	}
+}
+
+// fill paints an outline. A jagged one takes quadratic time to rasterise, so it is cut into
+// strips, between pixels so that no seam shows.
+func (p pen) fill(ink color.NRGBA, outline []vg.Point) {
+	const heightsPerStrip = 20
+	var travel vg.Length
+	for i := 1; i < len(outline); i++ {
+		travel += max(outline[i].Y-outline[i-1].Y, outline[i-1].Y-outline[i].Y)
+	}
+	strips := travel / p.Size().Y / heightsPerStrip
+	if strips <= 1 {
+		p.FillPolygon(ink, outline)
+		return
+	}
+	strip, width := p.Canvas, pixel*vg.Length(1+max(0, int(p.Size().X/strips/pixel)))
+	for x := pixel * vg.Length(int(p.Min.X/pixel)); x < p.Max.X && p.ctx.Err() == nil; x += width {
+		strip.Min.X, strip.Max.X = x, x+width
+		p.FillPolygon(ink, strip.ClipPolygonX(outline))
 	}
 }
 

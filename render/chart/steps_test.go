@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"math/rand/v2"
@@ -45,6 +46,20 @@ func TestEveryStageLooksForAnInterruptAndSurvivesOne(t *testing.T) {
 			if !errors.Is(err, context.Canceled) || ctx.checks > last+20 {
 				t.Fatalf("a %s, interrupted at check %d, went on to check %d and gave %v", kind, last, ctx.checks, err)
 			}
+		}
+	}
+}
+
+func TestOnlyAJaggedAreaIsFilledInStrips(t *testing.T) {
+	for period, isJagged := range map[int]bool{2: true, 1000: false} {
+		var xs, ys []float64
+		for i := range 1000 {
+			xs, ys = append(xs, float64(i)), append(ys, float64(i%period))
+		}
+		c := arrange(t, Spec{Kind: Area, X: "X", Y: []string{"Y"}, Stacked: true}, numbers("X", xs...), numbers("Y", ys...))
+		svg, err := c.SVG(t.Context())
+		if fills := bytes.Count(svg, []byte("fill-opacity")); err != nil || fills == 0 || fills > 1 != isJagged {
+			t.Errorf("a period of %d is drawn with %d fills (%v)", period, fills, err)
 		}
 	}
 }
