@@ -1,9 +1,12 @@
 package engine_test
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -42,6 +45,11 @@ func rowsInOrder(t *testing.T, session *engine.Session, query string) (rows []st
 
 const smallBudget = 1 << 20
 
+// overAll returns a query of functions whose one partition is all of BIG. In them, @ is a window ordered by k.
+func overAll(functions ...string) string {
+	return "SELECT n, s, " + strings.ReplaceAll(strings.Join(functions, ", "), "@", "OVER (ORDER BY k)") + " FROM BIG"
+}
+
 func TestSpillingChangesNoAnswer(t *testing.T) {
 	folder := t.TempDir()
 	session := digitsSession(t)
@@ -56,6 +64,17 @@ func TestSpillingChangesNoAnswer(t *testing.T) {
 		"sort":           {"SELECT * FROM BIG ORDER BY s DESC, k", true},
 		"skewed sort":    {"SELECT n, s FROM BIG ORDER BY skewed", true},
 		"window":         {"SELECT n, SUM(f) OVER (PARTITION BY k ORDER BY n), LAG(s) OVER (PARTITION BY k ORDER BY n) FROM BIG", true},
+		"skewed window":  {"SELECT n, ROW_NUMBER() OVER (PARTITION BY skewed ORDER BY s), SUM(k) OVER (PARTITION BY skewed ORDER BY s, n) FROM BIG", true},
+		"rankings":       {overAll("ROW_NUMBER() @", "RANK() @", "DENSE_RANK() @", "PERCENT_RANK() @", "CUME_DIST() @", "NTILE(7) @"), true},
+		"neighbours": {overAll("LAG(s) @", "LEAD(s, 700, 'none') @", "LAG(CASE WHEN MOD(k, 200) = 1 THEN n END IGNORE NULLS) @",
+			"LEAD(CASE WHEN MOD(k, 200) = 1 THEN n END IGNORE NULLS) @", "LEAD(n, MOD(n, 5)) @"), true},
+		"running": {overAll("SUM(n) @", "SUM(q) @", "SUM(f) @", "COUNT(s) @", "MAX(s) @", "VARIANCE(f) @",
+			"MIN(f) OVER (ORDER BY k ROWS BETWEEN 3 FOLLOWING AND UNBOUNDED FOLLOWING)"), true},
+		"moving": {overAll("AVG(n) OVER (ORDER BY k ROWS BETWEEN 900 PRECEDING AND 2 FOLLOWING)", "MAX(s) OVER (ORDER BY k RANGE 100 PRECEDING)",
+			"COUNT(*) OVER (ORDER BY k GROUPS BETWEEN 200 FOLLOWING AND 300 FOLLOWING)", "NTH_VALUE(n, 3) OVER (ORDER BY k ROWS 5 PRECEDING)"), true},
+		"ends": {overAll("FIRST_VALUE(s) @", "LAST_VALUE(CASE WHEN MOD(k, 7000) = 1 THEN n END IGNORE NULLS) @",
+			"LAST_VALUE(n) OVER (ORDER BY k ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING)"), true},
+		"totals":         {overAll("COUNT(*) OVER ()", "RATIO_TO_REPORT(n) OVER ()", "MIN(s) OVER ()", "SUM(f / (n - 5)) OVER ()", "CORR(f, k) OVER ()"), true},
 		"full join":      {"SELECT a.n, b.n, b.s FROM BIG a FULL JOIN BIG b ON a.s = b.s AND a.k < b.k", false},
 		"not in":         {"SELECT n FROM BIG WHERE s NOT IN (SELECT s || '0' FROM BIG)", false},
 		"in, with nulls": {"SELECT n, CASE WHEN s || '0' NOT IN (SELECT s FROM BIG) THEN 1 END FROM BIG", false},
@@ -90,11 +109,34 @@ func TestSpillingChangesNoAnswer(t *testing.T) {
 	}
 }
 
+func TestRandomWindowsInStretchesAgreeWithThoseInMemory(t *testing.T) {
+	session, random := digitsSession(t), rand.New(rand.NewPCG(1, 1))
+	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
+	for range 25 {
+		value := pick("n", "q", "f", "NULLIF(skewed, 1)")
+		call := pick("COUNT(#)", "SUM(#)", "AVG(#)", "MIN(#)", "FIRST_VALUE(#)", "FIRST_VALUE(# IGNORE NULLS)", "LAST_VALUE(# IGNORE NULLS)")
+		offset := strconv.Itoa(random.IntN(300))
+		query := overAll(fmt.Sprintf("%s OVER (%s ORDER BY %s %s BETWEEN %s AND %s)", strings.ReplaceAll(call, "#", value),
+			pick("", "PARTITION BY skewed"), pick("k", "k DESC", "n"), pick("ROWS", "RANGE", "GROUPS"),
+			pick("UNBOUNDED PRECEDING", offset+" PRECEDING", "CURRENT ROW"), pick("UNBOUNDED FOLLOWING", offset+" FOLLOWING", "CURRENT ROW")))
+		query += " WHERE n < 20000"
+		session.DB().SetMemoryLimit(1 << 30)
+		want, err := rowsInOrder(t, session, query)
+		must(t, err)
+		session.DB().SetMemoryLimit(smallBudget)
+		if got, err := rowsInOrder(t, session, query); err != nil || !slices.Equal(got, want) {
+			t.Errorf("%s gave other rows in stretches (%v)", query, err)
+		}
+	}
+}
+
 func TestWhatCannotSpillFailsAlone(t *testing.T) {
 	session := digitsSession(t)
 	session.DB().SetMemoryLimit(smallBudget)
-	if _, err := rowsInOrder(t, session, "SELECT RANK() OVER (ORDER BY s) FROM BIG"); !sqlerr.Is(err, sqlerr.OutOfMemory) {
-		t.Errorf("got %v, want ORA-04036", err)
+	for _, function := range []string{"MEDIAN(n) OVER ()", "NTH_VALUE(n, 2) @", "RANK() OVER (ORDER BY skewed)", "LAG(n, 60000) @"} {
+		if _, err := rowsInOrder(t, session, overAll(function)); !sqlerr.Is(err, sqlerr.OutOfMemory) {
+			t.Errorf("%s: got %v, want ORA-04036", function, err)
+		}
 	}
 	if rows, err := rowsInOrder(t, session, "SELECT COUNT(*) FROM BIG"); err != nil || rows[0] != "62500|" {
 		t.Errorf("the next statement gave %v, %v", rows, err)

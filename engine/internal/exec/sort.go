@@ -4,8 +4,6 @@ import (
 	"github.com/lakebook/lakebook/engine/internal/exec/agg"
 	"github.com/lakebook/lakebook/engine/internal/exec/pile"
 	"github.com/lakebook/lakebook/engine/internal/exec/sort"
-	"github.com/lakebook/lakebook/engine/internal/exec/window"
-	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/plan"
 )
 
@@ -19,35 +17,27 @@ func (x *execution) sort(n *plan.Sort, want []*plan.Column, to consumer) error {
 	if n.Top > 0 && n.Top <= min(maxTop, x.Budget.Limit()/roomyRow/int64(8*x.workers)) && len(n.Keys) > 0 && !x.Settings.NoFastPaths {
 		return x.top(n, inputs, by, want, to)
 	}
-	return x.sortRows(x.evaluating(n.Input, inputs), inputs, &sorting{
-		by: by, divideBy: by, bytesPerRow: sort.BytesPerRow,
-		use: func(rows *pile.Pile, order sort.Order) error {
-			return x.read(sort.Scan(rows, order.Places, x.Settings.BatchSize()), want, want, to)
-		},
-		useTies: func(rows *store) error { return x.replay(rows, want, want, to) },
-	})
+	return x.sortRows(x.evaluating(n.Input, inputs), inputs, x.sortingFor(by, want, to))
 }
 
-func (x *execution) window(n *plan.Window, want []*plan.Column, to consumer) error {
-	w := window.New(n, want, x.Settings)
-	contenders := func(to consumer) error {
-		return x.evaluate(n.Input, w.Inputs, to.behind(func(_ int, next push) push { return w.Prefilter(next) }))
-	}
-	return x.sortRows(contenders, w.Inputs, &sorting{
-		by: w.Keys, divideBy: w.Keys[:len(n.Partition)], bytesPerRow: sort.BytesPerRow + window.BytesPerRow,
+// sortingFor pushes rows in an order. Their first columns are those given.
+func (x *execution) sortingFor(by []sort.Key, columns []*plan.Column, to consumer) *sorting {
+	return &sorting{
+		by: by, divideBy: by, bytesPerRow: sort.BytesPerRow,
 		use: func(rows *pile.Pile, order sort.Order) error {
-			return x.read(w.Scan(x.ctx, rows, order), want, want, to)
+			return x.read(sort.Scan(rows, order.Places, x.Settings.BatchSize()), columns, columns, to)
 		},
-	})
+		useTies: func(rows *store) error { return x.replay(rows, columns, columns, to) },
+	}
 }
 
 // sorting is an order, and what to do with rows that have been put in it.
 type sorting struct {
 	by          []sort.Key
 	bytesPerRow int64
-	divideBy    []sort.Key                         // Rows that tie on these must be used together.
+	divideBy    []sort.Key                         // What to divide by, if the rows do not fit.
 	use         func(*pile.Pile, sort.Order) error // Called for each range, in order.
-	useTies     func(*store) error                 // If set, takes rows that need no sorting, from disk.
+	useTies     func(*store) error                 // Takes rows that tie on divideBy, and may not fit.
 }
 
 func (x *execution) sortRows(from feed, exprs []plan.Expr, s *sorting) error {
@@ -56,7 +46,7 @@ func (x *execution) sortRows(from feed, exprs []plan.Expr, s *sorting) error {
 	if err != nil {
 		return err
 	}
-	return x.sortStore(stored, s, maxDepth*mem.Bit(len(s.divideBy) == 0))
+	return x.sortStore(stored, s, 0)
 }
 
 func (x *execution) sortStore(stored *store, s *sorting, depth int) error {
@@ -85,6 +75,9 @@ func (x *execution) sortStore(stored *store, s *sorting, depth int) error {
 }
 
 func (x *execution) sortInParts(stored *store, s *sorting, depth int) error {
+	if len(s.divideBy) == 0 {
+		return s.useTies(stored)
+	}
 	newRouter, n, err := x.byRange(stored, s.divideBy, x.partsFor(stored, s.bytesPerRow))
 	if err != nil {
 		return err
@@ -93,13 +86,10 @@ func (x *execution) sortInParts(stored *store, s *sorting, depth int) error {
 	defer file.Close()
 	stored.release()
 	for i := 0; i < n && err == nil; i++ {
-		switch ties := i%2 == 1; {
-		case !ties:
-			err = x.sortStore(parts[i], s, depth+1)
-		case s.useTies != nil:
+		if ties := i%2 == 1; ties {
 			err = s.useTies(parts[i])
-		default:
-			err = x.sortStore(parts[i], s, maxDepth)
+		} else {
+			err = x.sortStore(parts[i], s, depth+1)
 		}
 	}
 	return err

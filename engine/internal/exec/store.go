@@ -147,7 +147,12 @@ func (x *execution) collect(node plan.Node, exprs []plan.Expr) (*store, error) {
 }
 
 func (x *execution) collectFrom(from feed, exprs []plan.Expr) (*store, error) {
-	s, small := x.newStore(exprs, new(spill.File)), x.Settings.BatchSize()/2
+	s := x.newStore(exprs, new(spill.File))
+	return s, x.collectInto(s, from)
+}
+
+func (x *execution) collectInto(s *store, from feed) error {
+	small := x.Settings.BatchSize() / 2
 	err := x.fill([]*store{s}, from, func(w *filling) push {
 		f := &w.fillers[0]
 		return func(b *vector.Batch) error {
@@ -158,7 +163,7 @@ func (x *execution) collectFrom(from feed, exprs []plan.Expr) (*store, error) {
 		}
 	})
 	x.noteMemory(s.account.Held())
-	return s, err
+	return err
 }
 
 // newLoader returns one worker's means of getting blocks. Each is valid until the next.
@@ -181,11 +186,17 @@ func (x *execution) replay(s *store, columns, want []*plan.Column, to consumer) 
 }
 
 func (x *execution) replaying(s *store) feed {
+	columns := s.placeholders()
+	return func(to consumer) error { return x.replay(s, columns, columns, to) }
+}
+
+// placeholders returns a new column to stand for each of a store's.
+func (s *store) placeholders() []*plan.Column {
 	columns := make([]*plan.Column, len(s.exprs))
 	for i := range columns {
 		columns[i] = &plan.Column{}
 	}
-	return func(to consumer) error { return x.replay(s, columns, columns, to) }
+	return columns
 }
 
 // load takes a store's blocks from it, all in memory, and reserves so many bytes for the work on

@@ -18,6 +18,7 @@ func (w *Window) aggregate(call plan.WindowCall) function {
 	case simple:
 		return w.overFrames(formula, w.frame(call.Frame))
 	case w.node.SeesWholePartition(call.Frame):
+		w.NeedsWholePartitions = true
 		return spread(w.ordered(call))
 	}
 	return func(*slice) (evaluator, error) {
@@ -77,25 +78,15 @@ func (w *Window) ordered(call plan.WindowCall) perPartition {
 // formulaOver is a formula that is ready for frames of one slice.
 type formulaOver func(f frames, p *piece) (*vector.Vector, error)
 
-func (w *Window) formula(formula agg.Formula) func(*slice) formulaOver {
-	inputs := make([][]int, len(formula.Measures))
+func (w *Window) formula(formula agg.Formula, unbounded bool) func(*slice) formulaOver {
+	measures := make([]*measure, len(formula.Measures))
 	for i, m := range formula.Measures {
-		for _, e := range [...]plan.Expr{m.Arg, m.Other} {
-			if e != nil {
-				inputs[i] = append(inputs[i], w.Inputs.Place(e))
-			}
-		}
+		measures[i] = w.measure(m, unbounded)
 	}
 	return func(s *slice) formulaOver {
-		measurers := make([]measurer, len(inputs))
-		for i, m := range formula.Measures {
-			var args []*vector.Vector
-			for _, input := range inputs[i] {
-				args = append(args, s.column(input))
-			}
-			if s.err == nil {
-				measurers[i] = s.measurer(m.Kind, args)
-			}
+		measurers := make([]measurer, len(measures))
+		for i, m := range measures {
+			measurers[i] = m.in(s)
 		}
 		return func(f frames, p *piece) (*vector.Vector, error) {
 			if s.err != nil {
@@ -111,14 +102,14 @@ func (w *Window) formula(formula agg.Formula) func(*slice) formulaOver {
 }
 
 func (w *Window) overPartitions(formula agg.Formula) perPartition {
-	prepare := w.formula(formula)
+	prepare := w.formula(formula, true)
 	return func(s *slice) (*vector.Vector, error) {
 		return prepare(s)(frames{s.partitions[:len(s.partitions)-1], s.partitions[1:]}, new(piece))
 	}
 }
 
 func (w *Window) overFrames(formula agg.Formula, frame framer) function {
-	prepare := w.formula(formula)
+	prepare := w.formula(formula, frame.isUnbounded())
 	return func(s *slice) (evaluator, error) {
 		over, framer := prepare(s), frame.in(s)
 		return func(p *piece) (*vector.Vector, error) {

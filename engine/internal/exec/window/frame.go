@@ -37,6 +37,8 @@ func (w *Window) frame(f plan.Frame) (edges framer) {
 	return edges
 }
 
+func (f framer) isUnbounded() bool { return f[0].kind == plan.Unbounded || f[1].kind == plan.Unbounded }
+
 // in returns the framer of a slice.
 func (f framer) in(s *slice) *framer {
 	for i := range f {
@@ -56,7 +58,11 @@ func (f framer) in(s *slice) *framer {
 func (f *framer) find(p *piece) error {
 	p.frames = frames{mem.Resize(p.frames.starts, p.size()), mem.Resize(p.frames.ends, p.size())}
 	for past, into := range [...][]uint32{p.frames.starts, p.frames.ends} {
-		if err := f[past].find(p, into); err != nil {
+		err := f[past].find(p, into)
+		if err == nil && f[past].kind != plan.Unbounded {
+			err = p.checkMargin(into...)
+		}
+		if err != nil {
 			return err
 		}
 	}

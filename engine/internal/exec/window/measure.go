@@ -6,6 +6,7 @@ import (
 
 	"github.com/lakebook/lakebook/engine/internal/exec/agg"
 	"github.com/lakebook/lakebook/engine/internal/mem"
+	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/internal/simd"
 	"github.com/lakebook/lakebook/engine/internal/vector"
 	"github.com/lakebook/lakebook/engine/types"
@@ -13,6 +14,90 @@ import (
 
 // measurer accumulates a measure over each of some frames.
 type measurer func(f frames, into *agg.Measured)
+
+// measure is something to accumulate, over some of the inputs.
+type measure struct {
+	kind   agg.MeasureKind
+	inputs []int
+	digest int // Negative unless the frame is unbounded.
+}
+
+func (w *Window) measure(of agg.Measure, unbounded bool) *measure {
+	m := &measure{kind: of.Kind, digest: -1}
+	for _, e := range [...]plan.Expr{of.Arg, of.Other} {
+		if e != nil {
+			m.inputs = append(m.inputs, w.Inputs.Place(e))
+		}
+	}
+	if unbounded {
+		m.digest = w.digest(m.ofBlocks)
+	}
+	return m
+}
+
+// in returns the measurer of a slice, or nil if the slice has failed.
+func (m *measure) in(s *slice) measurer {
+	var args []*vector.Vector
+	for _, input := range m.inputs {
+		args = append(args, s.column(input))
+	}
+	if s.err != nil {
+		return nil
+	}
+	if !s.isPadded() || m.digest < 0 {
+		return s.measurer(m.kind, args)
+	}
+	digests := &s.digests[m.digest]
+	switch m.kind {
+	case agg.Count, agg.Presence: // Digests are counts, and so must be added.
+		ones := &vector.Vector{Ints: slices.Repeat([]int64{1}, s.rows())}
+		ones.InheritNulls(args...)
+		return s.exactSum(s.withDigests(ones, digests))
+	case agg.SumOfProducts:
+		args[1] = s.withDigests(args[1], &vector.Vector{Form: vector.Floats, Floats: slices.Repeat([]float64{1}, digests.Len())})
+	}
+	args[0] = s.withDigests(args[0], digests)
+	return s.measurer(m.kind, args)
+}
+
+// ofBlocks digests a block as its measure, followed by what rounding left out of that.
+func (m *measure) ofBlocks(s *slice, starts []uint32) (*vector.Vector, error) {
+	measure, measured := m.in(s), new(agg.Measured)
+	if measure == nil {
+		return nil, s.err
+	}
+	if m.kind == agg.Sum && s.column(m.inputs[0]).Form != vector.Floats {
+		return exactSumsOfBlocks(s.column(m.inputs[0]), starts), nil
+	}
+	var f frames
+	for i, end := range starts[1:] {
+		f.starts, f.ends = append(f.starts, starts[i], end), append(f.ends, end, end)
+	}
+	measure(f, measured)
+	for i := 0; i < len(measured.Low); i += paddingPerBlock {
+		if low := measured.Low[i]; !math.IsNaN(low) { // As it is beside an infinity.
+			measured.Values.Floats[i+1] = low
+		}
+	}
+	return &measured.Values, nil
+}
+
+func exactSumsOfBlocks(v *vector.Vector, starts []uint32) *vector.Vector {
+	sums := new(vector.Vector)
+	for i, end := range starts[1:] {
+		var total types.Total
+		for row := int(starts[i]); row < int(end); row++ {
+			if !v.IsNull(row) {
+				total.Add(v.Decimal(row))
+			}
+		}
+		sum := total.Round()
+		total.Add(sum.Neg())
+		sums.AppendDecimal(sum)
+		sums.AppendDecimal(total.Round())
+	}
+	return sums
+}
 
 func (s *slice) measurer(kind agg.MeasureKind, args []*vector.Vector) measurer {
 	switch {

@@ -2,6 +2,7 @@ package window
 
 import (
 	"math"
+	"slices"
 
 	"github.com/lakebook/lakebook/engine/internal/mem"
 	"github.com/lakebook/lakebook/engine/internal/plan"
@@ -108,17 +109,36 @@ func (w *Window) neighbour(call plan.WindowCall) function {
 					}
 				}
 			}
+			if p.isPadded() && slices.ContainsFunc(p.picks, func(pick uint32) bool { return p.mayLieBeyond(pick, back) }) {
+				return nil, ErrNarrowMargin
+			}
 			return p.pickOr(values, fallbacks), nil
 		}, nil
 	}
+}
+
+// mayLieBeyond reports whether a search from a real row has run into the padding.
+func (s *slice) mayLieBeyond(pick uint32, backward bool) bool {
+	if backward {
+		return s.front > 0 && (pick == none || int(pick) < s.front)
+	}
+	return s.back > 0 && int(pick) >= s.rows()-s.back
 }
 
 // nthValue prepares FIRST_VALUE, LAST_VALUE or NTH_VALUE.
 func (w *Window) nthValue(call plan.WindowCall) function {
 	input, frame := w.Inputs.Place(call.Args[0]), w.frame(call.Frame)
 	nth, fromLast := w.argument(argumentOr(call, 1, plan.NewConst(types.NewInt(1)))), call.FromLast || call.Name == "LAST_VALUE"
+	digest := -1
+	if frame.isUnbounded() {
+		w.NeedsWholePartitions = w.NeedsWholePartitions || len(call.Args) > 1
+		digest = w.digest(firstOfBlocks(input, call.IgnoreNulls, fromLast))
+	}
 	return func(s *slice) (evaluator, error) {
 		values, places, framer := s.column(input), nth.in(s), frame.in(s)
+		if s.isPadded() && digest >= 0 && s.err == nil {
+			values = s.withDigests(values, &s.digests[digest])
+		}
 		c := newCandidates(values, call.IgnoreNulls)
 		return func(p *piece) (*vector.Vector, error) {
 			if err := framer.find(p); err != nil {
@@ -134,5 +154,21 @@ func (w *Window) nthValue(call plan.WindowCall) function {
 			}
 			return p.pick(values), nil
 		}, nil
+	}
+}
+
+// firstOfBlocks digests a block as its first candidate from one end.
+func firstOfBlocks(input int, ignoreNulls, fromLast bool) digester {
+	return func(s *slice, starts []uint32) (*vector.Vector, error) {
+		values, p := s.column(input), new(piece)
+		if s.err != nil {
+			return nil, s.err
+		}
+		c := newCandidates(values, ignoreNulls)
+		for i, end := range starts[1:] {
+			first := c.nth(int(starts[i]), int(end), 1, fromLast)
+			p.picks = append(p.picks, first, first)
+		}
+		return p.pick(values), nil
 	}
 }

@@ -9,7 +9,7 @@ func rowNumber(p *piece) (*vector.Vector, error) {
 	numbers := p.out.MakeInts(p.size(), 0)
 	for o := range p.eachPartition {
 		for i := o.from; i < o.to; i++ {
-			numbers[i-p.from] = int64(i - o.start + 1)
+			numbers[i-p.from] = int64(p.rowsBefore + i - o.start + 1)
 		}
 	}
 	return &p.out, nil
@@ -19,10 +19,18 @@ func rowNumber(p *piece) (*vector.Vector, error) {
 func ranking(name string) function {
 	return func(s *slice) (evaluator, error) {
 		s.peers()
-		if name == "RANK" || name == "DENSE_RANK" {
-			return func(p *piece) (*vector.Vector, error) { return ranks(p, name == "DENSE_RANK"), nil }, nil
-		}
-		return func(p *piece) (*vector.Vector, error) { return shares(p, name == "CUME_DIST"), nil }, nil
+		return func(p *piece) (*vector.Vector, error) {
+			if name == "DENSE_RANK" {
+				return ranks(p, true), nil
+			}
+			if err := p.checkMargin(p.peerStarts[runAt(p.peerStarts, p.from)], p.peerStarts[runAt(p.peerStarts, p.to-1)+1]); err != nil {
+				return nil, err
+			}
+			if name == "RANK" {
+				return ranks(p, false), nil
+			}
+			return shares(p, name == "CUME_DIST"), nil
+		}, nil
 	}
 }
 
@@ -33,8 +41,8 @@ func ranks(p *piece, dense bool) *vector.Vector {
 			if int(starts[run+1]) == i {
 				run++
 			}
-			if numbers[i-p.from] = int64(int(starts[run]) - o.start + 1); dense {
-				numbers[i-p.from] = int64(run - runs.first + 1)
+			if numbers[i-p.from] = int64(p.rowsBefore + int(starts[run]) - o.start + 1); dense {
+				numbers[i-p.from] = int64(p.runsBefore + run - runs.first + 1)
 			}
 		}
 	}
@@ -46,6 +54,7 @@ func ranks(p *piece, dense bool) *vector.Vector {
 func shares(p *piece, cumulative bool) *vector.Vector {
 	p.out.Reset(vector.Ints)
 	for o, runs := range p.eachPeerRun {
+		o.start, o.end = p.outerBounds(o)
 		for i, run := o.from, runs.current; i < o.to; run++ {
 			start, end := int(p.peerStarts[run]), int(p.peerStarts[run+1])
 			above, below := start-o.start, max(o.end-o.start-1, 1)
@@ -71,6 +80,7 @@ func ntile(buckets argument) function {
 				if err != nil {
 					return nil, err
 				}
+				o.start, o.end = p.outerBounds(o)
 				size, larger := (o.end-o.start)/n, (o.end-o.start)%n // The first so many tiles have a row more.
 				tile := (o.from - o.start) / (size + 1)
 				if tile >= larger {

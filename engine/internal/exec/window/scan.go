@@ -17,23 +17,35 @@ const batchesPerPiece = 4
 
 // Scan returns a scan of the wanted columns, given the inputs and their sorted order.
 func (w *Window) Scan(ctx context.Context, rows *pile.Pile, order sort.Order) source.Scan {
-	s, size := &scan{Window: w, ctx: ctx, stored: rows}, batchesPerPiece*w.settings.BatchSize()
+	s := w.newScan(ctx, rows)
 	for from, to := 0, 0; from < rows.Rows; from = to {
-		for to = min(rows.Rows, from+size); to < rows.Rows && int(order.Shared[to]) >= len(w.node.Partition); to++ {
+		for to = min(rows.Rows, from+w.pieceRows()); to < rows.Rows && int(order.Shared[to]) >= len(w.node.Partition); to++ {
 		}
-		part, pieces := order.Part(from, to), max(1, (to-from)/size)
+		part := order.Part(from, to)
 		var shared func() (*slice, error)
-		if pieces > 1 {
+		if to-from >= 2*w.pieceRows() {
 			shared = sync.OnceValues(func() (*slice, error) {
 				long := s.newSlice()
 				return long, long.start(part)
 			})
 		}
-		for i := range pieces {
-			s.morsels = append(s.morsels, morsel{part, shared, i * (to - from) / pieces, (i + 1) * (to - from) / pieces})
-		}
+		s.addPieces(part, shared, 0, to-from)
 	}
 	return s
+}
+
+func (w *Window) pieceRows() int { return batchesPerPiece * w.settings.BatchSize() }
+
+func (w *Window) newScan(ctx context.Context, rows *pile.Pile) *scan {
+	return &scan{Window: w, ctx: ctx, stored: rows}
+}
+
+// addPieces adds morsels for positions [from, to) of a slice.
+func (s *scan) addPieces(order sort.Order, shared func() (*slice, error), from, to int) {
+	pieces := max(1, (to-from)/s.pieceRows())
+	for i := range pieces {
+		s.morsels = append(s.morsels, morsel{order, shared, from + i*(to-from)/pieces, from + (i+1)*(to-from)/pieces})
+	}
 }
 
 type scan struct {

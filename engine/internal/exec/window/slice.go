@@ -10,10 +10,11 @@ import (
 	"github.com/lakebook/lakebook/engine/internal/vector"
 )
 
-// slice is some whole partitions, in order. Positions count from its start. Once started it is read-only.
+// slice is some whole partitions, or a stretch of one, in order. Positions count from its start. Once started it is read-only.
 type slice struct {
 	*scan
 	sort.Order
+	stretch
 	evaluators []evaluator // For each output.
 	partitions []uint32    // The start of each, and the end.
 	peerStarts []uint32    // Likewise, of runs that tie in the order; empty unless asked for.
@@ -66,7 +67,7 @@ func (s *slice) newTotals() []int64 {
 	return *totals
 }
 
-// peers returns where runs of peers start. Only a function that is preparing may ask first.
+// peers returns where runs of peers start. Only what prepares the slice may ask first.
 func (s *slice) peers() []uint32 {
 	if len(s.peerStarts) == 0 {
 		s.peerStarts = s.boundaries(s.peerStarts, len(s.Keys))
@@ -150,7 +151,7 @@ func (p *piece) needed(rows []uint32) []uint32 {
 			rows = append(rows, uint32(i-p.from))
 		}
 	}
-	if p.node.Top == 0 {
+	if p.node.Top == 0 || p.isPadded() {
 		add(p.from, p.to)
 		return rows
 	}

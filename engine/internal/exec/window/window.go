@@ -23,10 +23,13 @@ const BytesPerRow = 20
 type Window struct {
 	Inputs agg.Inputs // What to store of each row.
 	Keys   []sort.Key // How to sort the rows.
+	// NeedsWholePartitions says that some function cannot be computed in stretches.
+	NeedsWholePartitions bool
 
-	node     *plan.Window
-	settings config.Settings
-	outputs  []output
+	node      *plan.Window
+	settings  config.Settings
+	outputs   []output
+	digesters []digester
 }
 
 // output is a wanted column: an input passed on, or a function.
