@@ -1,6 +1,7 @@
 package csv
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,7 +19,8 @@ type asides struct {
 	totals   string          // One of the values of "totalrows".
 	units    bool            // The record below the header may give units.
 	inferred bool            // The columns were, so a record that is in doubt is refused.
-	ignored  map[string]bool // By their bare text.
+	ignored  map[string]bool // By their bare text,
+	footer   map[string]bool // as are those that are ignored only below a file's last row.
 }
 
 // What is done with rows that are labelled as totals.
@@ -38,12 +40,20 @@ func parseAsides(o format.Options, inferred bool) (a asides, err error) {
 	if a.units, err = o.Bool("unitsrow"); err != nil {
 		return a, err
 	}
-	lines, err := o.List("ignorelines")
-	a.ignored = make(map[string]bool, len(lines))
-	for _, line := range lines {
-		a.ignored[fmt.Sprint(line)] = true
+	if a.ignored, err = setOfLines(o, "ignorelines"); err != nil {
+		return a, err
 	}
+	a.footer, err = setOfLines(o, "footerlines")
 	return a, err
+}
+
+func setOfLines(o format.Options, option string) (map[string]bool, error) {
+	lines, err := o.List(option)
+	set := make(map[string]bool, len(lines))
+	for _, line := range lines {
+		set[fmt.Sprint(line)] = true
+	}
+	return set, err
 }
 
 // sifts reports whether any record may be an aside, and not only a file's last.
@@ -53,6 +63,33 @@ func (f *csvFormat) skipsUnits() bool { return f.asides.units || f.Exact && !f.O
 
 // bareText returns a record without the empty fields that pad it.
 func (d *dialect) bareText(record string) string { return strings.TrimRight(record, " \t"+d.delimiter) }
+
+// trimEnd returns the end of a file without the blank lines that close it.
+func (d *dialect) trimEnd(data []byte) []byte {
+	return bytes.TrimRight(data, " \t\r\n"+endOfFile+d.delimiter+d.terminator)
+}
+
+// footerStart returns where, in the end of a file, nothing but lines of the footer and totals is left.
+func (c *cutter) footerStart(data []byte) int {
+	for {
+		rest := c.trimEnd(data)
+		start := c.lastLineStart(rest)
+		for c.quote != "" && start > 0 && bytes.Count(rest[start:], []byte(c.quote))%2 == 1 && len(rest)-start < text.HeadBytes {
+			start = c.lastLineStart(rest[:start-1]) // The line break is within quotes.
+		}
+		if line := mem.String(rest[start:]); line == "" || !c.footer[line] && !c.mayBeTotal(line) {
+			return len(data)
+		}
+		data = data[:start]
+	}
+}
+
+func (d *dialect) lastLineStart(data []byte) int {
+	if at := bytes.LastIndex(data, []byte(d.terminator)); at >= 0 {
+		return at + len(d.terminator)
+	}
+	return 0
+}
 
 // isAside reports whether a record is to be left out, and adds a fault if that is in doubt.
 func (c *cutter) isAside(data []byte, record vector.Span, isLast bool, rows *text.Rows) bool {

@@ -16,7 +16,7 @@ import (
 func Kind() format.Kind {
 	return format.Kind{Text: true, New: func(config format.Config) (format.Format, error) { return newFormat(config) },
 		Options: text.Options("delimiter", "recorddelimiter", "skipheaders", "detectfieldorder", "quote", "endquote",
-			"escape", "removequotes", "trimspaces", "totalrows", "unitsrow", "ignorelines")}
+			"escape", "removequotes", "trimspaces", "totalrows", "unitsrow", "ignorelines", "footerlines")}
 }
 
 type csvFormat struct {

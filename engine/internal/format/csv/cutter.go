@@ -1,7 +1,6 @@
 package csv
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"strings"
@@ -69,9 +68,12 @@ func (c *cutter) nextRecord(block *text.Block) (start, end int) {
 
 func (c *cutter) Cut(block *text.Block, rows *text.Rows, limit int) {
 	data, sifts := block.Data, c.sifts()
-	last := math.MaxInt // Where the file's last row ends, at the earliest.
-	if block.Final && c.totals != keepTotals {
-		last = len(bytes.TrimRight(data, " \t\r\n"+endOfFile+c.delimiter+c.terminator))
+	last, footer := math.MaxInt, math.MaxInt // Where the file's last row ends, at the earliest, and its footer starts.
+	if block.ToEnd != nil && c.totals != keepTotals {
+		last = len(c.trimEnd(block.ToEnd))
+	}
+	if block.ToEnd != nil && len(c.footer) > 0 {
+		footer = c.footerStart(block.ToEnd)
 	}
 	for block.Next < len(data) && !rows.Full(limit) {
 		start, end := c.nextRecord(block)
@@ -81,7 +83,8 @@ func (c *cutter) Cut(block *text.Block, rows *text.Rows, limit int) {
 				Reason: `a quote is never closed; if the file does not quote its fields, set "quote":""`})
 			return
 		}
-		if (sifts || end >= last) && c.isAside(data, record, end >= last, rows) {
+		if start >= footer && c.footer[c.bareText(mem.String(data[start:end]))] ||
+			(sifts || end >= last) && c.isAside(data, record, end >= last, rows) {
 			continue
 		}
 		count := c.index.fieldEnds(c.ends, start, end)

@@ -132,31 +132,39 @@ func (n *inference) settleTotals() error {
 	return nil
 }
 
+// settleLines sets an option that lists lines to leave out, unless it was given.
+func (n *inference) settleLines(option, what string, of func(sample) []string) {
+	var lines []any
+	listed := map[string]bool{}
+	for _, s := range n.samples {
+		for _, line := range of(s) {
+			if !listed[line] {
+				lines, listed[line] = append(lines, line), true
+			}
+		}
+	}
+	if lines != nil && !n.given.Options.Has(option) {
+		n.detected[option] = lines
+		n.note(`%s are left out: %d in all, such as %.60q. %q:[] reads them as rows.`, what, len(lines), lines[0], option)
+	}
+}
+
 func (n *inference) settleOtherAsides(width int) {
 	given := n.given.Options
 	if s := n.first(func(s sample) bool { return s.hasUnits }); s != nil && !given.Has("unitsrow") {
 		n.detected["unitsrow"] = true
 		n.notes = append(n.notes, unitsNote(s.file, s.top))
 	}
-	var ignored []any
-	listed := map[string]bool{}
-	for _, s := range n.samples {
-		for _, line := range s.ignored {
-			if !listed[line] {
-				ignored, listed[line] = append(ignored, line), true
-			}
-		}
-	}
-	if ignored != nil && !given.Has("ignorelines") {
-		n.detected["ignorelines"] = ignored
-		n.note(`Lines that are remarks or sums are left out: %d in all, such as %.60q. "ignorelines":[] reads them as rows.`, len(ignored), ignored[0])
-	}
+	n.settleLines("ignorelines", "Lines that are sums of others", func(s sample) []string { return s.ignored })
+	n.settleLines("footerlines", "Remarks or sums at the end of a file", func(s sample) []string { return s.remarks })
 	s := n.first(func(s sample) bool { return s.emptyRows > 0 })
 	if s == nil || width == 1 || given.Has("ignoreblanklines") {
 		return
 	}
 	// A program writes such a row for NULLs, and a spreadsheet for a gap.
-	if n.first(func(s sample) bool { return s.endsEmpty || s.skipped != "" || s.hasUnits || s.ignored != nil }) != nil || n.shaped.skip > 1 {
+	if n.first(func(s sample) bool {
+		return s.endsEmpty || s.skipped != "" || s.hasUnits || s.ignored != nil || s.remarks != nil
+	}) != nil || n.shaped.skip > 1 {
 		n.detected["ignoreblanklines"] = true
 		n.note(`Rows with nothing in any field are left out, as in %s. "ignoreblanklines":false reads them as NULLs.`, s.file)
 	} else {

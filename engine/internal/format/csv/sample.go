@@ -21,7 +21,8 @@ type sample struct {
 	skipped   string   // A total that the option "totalrows" can skip.
 	kept      string   // A record that is labelled as one, but is not.
 	doubtful  string   // A last record that is labelled as one, and may be.
-	ignored   []string // Remarks, and other totals.
+	ignored   []string // Other totals with a label.
+	remarks   []string // What ends the file: remarks, and totals with none.
 	emptyRows int      // Records of nothing but delimiters.
 	endsEmpty bool     // As a spreadsheet with once-used rows does.
 }
@@ -89,7 +90,7 @@ func (s *sampler) take(r record, inHead bool) {
 		}
 		return
 	}
-	if s.emptyRun = 0; len(asides.ignored) > 0 && asides.ignored[s.bareText(r.text)] {
+	if s.emptyRun = 0; len(asides.ignored)+len(asides.footer) > 0 && (asides.ignored[s.bareText(r.text)] || asides.footer[s.bareText(r.text)]) {
 		return
 	}
 	label := noLabel
@@ -110,7 +111,7 @@ func (s *sampler) take(r record, inHead bool) {
 // label, or a remark that is set apart from the rows.
 func (s *sampler) mayEndTable(r record, filled int) bool {
 	switch {
-	case len(s.Names) == 1 || s.format.Options.Has("ignorelines"):
+	case len(s.Names) == 1 || s.format.Options.Has("footerlines"):
 		return false
 	case filled == 1:
 		return !startsWithNumber(r.text) && s.afterGap || strings.IndexAny(r.text, "#(`") == 0 && len(r.fields) == 1
@@ -155,7 +156,7 @@ func (s *sampler) judge(head text.Piece) {
 		isLast := inFooter && i == len(s.held)-1
 		switch {
 		case r.label == noLabel && inFooter && (summed[r.text] || len(trimEmpty(r.fields)) == 1):
-			s.ignored = append(s.ignored, bare)
+			s.remarks = append(s.remarks, bare)
 		case r.label == noLabel:
 			rows = append(rows, r.fields)
 		case summed[r.text] || r.label == plainLabel && s.isUnlikeRows(r.fields) || s.format.asides.totals == skipTotals:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lakebook/lakebook/engine/internal/format/text"
+	"github.com/lakebook/lakebook/engine/internal/mem"
 )
 
 // summedRecords returns the texts of those records of a piece that add up the rows above them:
@@ -47,7 +48,7 @@ func (s *sum) add(value float64) { s.total, s.terms = s.total+value, s.terms+1 }
 // sums. A spreadsheet adds before it rounds, so the last digit may differ.
 func addUp(sums []sum, fields []string, point byte, enough int) bool {
 	const mostError = 1e-3
-	numbers, equal := 0, 0
+	numbers, equal, proofs := 0, 0, 0
 	for i, field := range fields {
 		value, unit, ok := roughNumber(field, point)
 		if !ok || value == 0 {
@@ -55,12 +56,12 @@ func addUp(sums []sum, fields []string, point byte, enough int) bool {
 		}
 		numbers++
 		slack := min(unit*float64(sums[i].terms)/2, mostError*math.Abs(value)) + 1e-12*math.Abs(value)
-		// One term proves little: with no label, the row may just repeat the one above.
-		if math.Abs(sums[i].total-value) <= slack && (enough == 1 || sums[i].terms > 1) {
-			equal++
+		if math.Abs(sums[i].total-value) <= slack {
+			equal, proofs = equal+1, proofs+mem.Bit(sums[i].terms > 1)
 		}
 	}
-	return equal > 0 && equal >= min(enough, numbers)
+	// One term proves little, since a row may just repeat a value of the one above.
+	return proofs > 0 && proofs >= min(enough, numbers) || enough == 1 && equal > 0 && equal == numbers
 }
 
 // roughNumber reads a number however it is dressed, and gives the worth of its last digit.

@@ -130,7 +130,7 @@ func objectEnd(data []byte, stop int) int {
 }
 
 func (c *cutter) Cut(block *text.Block, rows *text.Rows, limit int) {
-	if c.layout == array && block.Final && !bytes.HasSuffix(bytes.TrimSpace(block.Data), []byte("]")) {
+	if c.layout == array && block.IsFinal() && !bytes.HasSuffix(bytes.TrimSpace(block.Data), []byte("]")) {
 		rows.Faults = append(rows.Faults, text.Fault{Record: vector.NewSpan(len(block.Data), 0), Fatal: true,
 			Reason: "the array is never closed; the file may be cut short"})
 		return

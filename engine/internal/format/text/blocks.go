@@ -89,7 +89,6 @@ func (r *blockReader[L]) frameSplit(split int) error {
 		if err := r.frame(int(into), int(r.file.blockBytes-into)); err != nil {
 			return err
 		}
-		r.block.Final = base+int64(r.used) == r.file.size
 	}
 	r.file.starts[split+1].place.Store(&place{start.offset + int64(len(r.block.Data)), r.lineAfter()})
 	return nil
@@ -107,8 +106,16 @@ func (r *blockReader[L]) frame(from, stop int) error {
 		if end < 0 && r.ended {
 			end = len(data)
 		}
+		if end >= 0 && !r.ended && len(data)-end < lookAhead {
+			if err := r.fillTo(from + end + lookAhead); err != nil {
+				return err
+			}
+			continue
+		}
 		if end >= 0 {
-			r.block, r.used = Block{Data: data[:end], Final: r.ended && end == len(data)}, from+end
+			if r.block, r.used = (Block{Data: data[:end]}), from+end; r.ended {
+				r.block.ToEnd = data
+			}
 			return nil
 		}
 		past := len(data) - stop
@@ -162,15 +169,8 @@ func (r *blockReader[L]) next() (bool, error) {
 	if err := r.fillTo(int(r.file.blockBytes + r.file.overlap())); err != nil {
 		return false, err
 	}
-	// When a block takes all that was read, one more byte shows whether it is the last.
-	stop := int(r.file.blockBytes)
-	err := r.frame(0, stop)
-	if err == nil && !r.ended && r.used == len(r.buffer) {
-		if err = r.fillTo(len(r.buffer) + 1); err == nil {
-			err = r.frame(0, stop)
-		}
-	}
-	if r.block.Final {
+	err := r.frame(0, int(r.file.blockBytes))
+	if r.block.IsFinal() {
 		r.closeStream()
 	}
 	return err == nil, err

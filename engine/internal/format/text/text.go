@@ -38,10 +38,17 @@ type Cutter[L any] interface {
 
 // Block is whole records.
 type Block struct {
-	Data  []byte
-	Next  int  // Where the first record that has not been cut starts.
-	Final bool // The file ends with it.
+	Data []byte
+	Next int // Where the first record that has not been cut starts.
+	// ToEnd is Data and the rest of the file. It may be nil if that rest is lookAhead bytes or more.
+	ToEnd []byte
 }
+
+// lookAhead is enough to tell a file's last rows, and the remarks below them, from those in its middle.
+const lookAhead = 16 << 10
+
+// IsFinal reports whether the file ends with the block.
+func (b *Block) IsFinal() bool { return b.ToEnd != nil && len(b.ToEnd) == len(b.Data) }
 
 // Escaped is set in a cell whose text is not yet its value.
 const Escaped vector.Span = 1 << 63
