@@ -8,6 +8,7 @@ import (
 	"github.com/lakebook/lakebook/engine/internal/store"
 	"github.com/lakebook/lakebook/engine/internal/syntax"
 	"github.com/lakebook/lakebook/engine/sqlerr"
+	"github.com/lakebook/lakebook/engine/types"
 )
 
 const (
@@ -79,8 +80,8 @@ func matchKey(child, parent *store.Schema, w syntax.ForeignKey) (key store.Forei
 	key.Key = parent.Indexes[at].Name
 	for _, id := range parent.Indexes[at].Columns {
 		mine, theirs := child.Columns[child.Position(from[slices.Index(to, id)])], parent.Columns[parent.Position(id)]
-		if mine.Type.Kind != theirs.Type.Kind {
-			return key, sqlerr.At(w.Span(), keyTypeDiffers, "column %s is a %s, but %s.%s is a %s", mine.Name, mine.Type.Kind, parent.Name, theirs.Name, theirs.Type.Kind)
+		if kind := mine.Type.Kind; kind != theirs.Type.Kind || kind == types.Char && mine.Type != theirs.Type { // Keys keep their padding.
+			return key, sqlerr.At(w.Span(), keyTypeDiffers, "column %s is a %s, but %s.%s is a %s", mine.Name, mine.Type, parent.Name, theirs.Name, theirs.Type)
 		}
 		key.Columns = append(key.Columns, mine.ID)
 	}

@@ -77,3 +77,13 @@ SELECT name FROM emp WHERE RANK() OVER (ORDER BY pay) = 1;
 --> ORA-30483: window functions are not allowed in WHERE
 --> A condition on an analytic function goes in QUALIFY.
 --> at: RANK() OVER (ORDER BY pay)
+
+-- IGNORE NULLS after an argument that is a call belongs to the outer one.
+SELECT LAST_VALUE(NULLIF(MOD(LEVEL, 3), 0) IGNORE NULLS) OVER (ORDER BY LEVEL) filled,
+  LAG(NULLIF(MOD(LEVEL, 3), 0) IGNORE NULLS, 1) OVER (ORDER BY LEVEL) earlier
+FROM dual CONNECT BY LEVEL <= 4 ORDER BY LEVEL;
+--> FILLED | EARLIER
+--> 1 | NULL
+--> 2 | 1
+--> 2 | 2
+--> 1 | 2

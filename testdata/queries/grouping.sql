@@ -173,3 +173,9 @@ SELECT a.site, b.kind, a.s FROM g a JOIN g b ON a.s < b.s AND a.site IS NOT NULL
 --> a | 1 | 13
 --> b | 1 | 3
 --> c | 1 | 1
+
+-- 0 and -0 are one key, but their reciprocals are two.
+SELECT g, COUNT(DISTINCT 1 / f) n FROM (SELECT 1 g, DECODE(LEVEL, 1, 0d, -0d) f FROM dual CONNECT BY LEVEL <= 2) GROUP BY ROLLUP (g) ORDER BY g;
+--> G | N
+--> 1 | 2
+--> NULL | 2

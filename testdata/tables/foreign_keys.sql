@@ -56,7 +56,7 @@ ALTER TABLE airport DROP COLUMN code;
 --> Drop that first.
 --> at: airport
 CREATE TABLE bad (a NUMBER REFERENCES airport);
---> ORA-02267: column A is a NUMBER, but AIRPORT.CODE is a VARCHAR2
+--> ORA-02267: column A is a NUMBER, but AIRPORT.CODE is a VARCHAR2(3)
 --> at: REFERENCES airport
 CREATE TABLE bad (a VARCHAR2(20) REFERENCES airport (city));
 --> ORA-02270: table AIRPORT has no primary or unique key for this column list
@@ -132,3 +132,10 @@ INSERT INTO flight VALUES (7, 'LAX', 6);
 --> 1 row created.
 DROP TABLE flight;
 --> Table dropped.
+
+CREATE TABLE short_codes (code CHAR(3) PRIMARY KEY);
+--> Table created.
+
+CREATE TABLE long_codes (code CHAR(5) REFERENCES short_codes);
+--> ORA-02267: column CODE is a CHAR(5), but SHORT_CODES.CODE is a CHAR(3)
+--> at: REFERENCES short_codes

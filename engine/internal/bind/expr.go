@@ -74,6 +74,12 @@ func (c *clause) expr(e syntax.Expr) (plan.Expr, error) {
 			return nil, err
 		}
 		return row[0], checkCount(len(row), 1, e.Span())
+	case instantOf:
+		value, err := c.expr(e.Expr)
+		if err != nil {
+			return nil, err
+		}
+		return instant(value), nil
 	case *syntax.Default:
 		return nil, sqlerr.At(e.At, missingExpression, "missing expression: DEFAULT is a value only in INSERT, UPDATE and MERGE")
 	}

@@ -37,7 +37,7 @@ func (c *clause) hypotheticalRank(name string, e *syntax.Call) (plan.Expr, error
 	for i, key := range slices.Backward(e.WithinGroup) {
 		value := e.Args[i].Value
 		before, notAfter = orderedBy(key, value, one, before), orderedBy(key, value, one, notAfter)
-		keys.Args = append(keys.Args, syntax.Arg{Value: key.Expr})
+		keys.Args = append(keys.Args, syntax.Arg{Value: instantOf{key.Expr}})
 	}
 	return c.formula(rankFormula(name), &syntax.Call{Place: e.Place, Filter: e.Filter, Args: []syntax.Arg{{Value: before}, {Value: notAfter}, {Value: keys}}})
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/lakebook/lakebook/engine/internal/function"
 	"github.com/lakebook/lakebook/engine/internal/plan"
+	"github.com/lakebook/lakebook/engine/internal/syntax"
 	"github.com/lakebook/lakebook/engine/types"
 )
 
@@ -16,6 +17,9 @@ func instant(e plan.Expr) plan.Expr {
 	}
 	return &plan.Call{Fn: function.InUTC(e.Type()), Args: []plan.Expr{e}}
 }
+
+// instantOf is instant for an expression that is yet to be bound.
+type instantOf struct{ syntax.Expr }
 
 func instants(exprs []plan.Expr) []plan.Expr {
 	exprs = slices.Clone(exprs)

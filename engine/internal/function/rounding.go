@@ -122,6 +122,20 @@ func (mode rounding) float(f float64, scale int) (types.Decimal, error) {
 
 // toDecimals makes the kernel of ROUND(x [, decimals]) or one of its kin, with a NUMBER result.
 func (mode rounding) toDecimals(r *request) Kernel {
+	if mode != towardZero || r.Args[0].Kind != float {
+		return mode.numbersToDecimals(r)
+	}
+	var digits vector.Vector // A BINARY_FLOAT is shown with fewer than the double that holds it.
+	convert, cut := floatToNumber(r), mode.numbersToDecimals(r)
+	return func(args columns, rows int, out *vector.Vector) error {
+		if err := convert(args[:1], rows, &digits); err != nil {
+			return err
+		}
+		return cut(append(columns{&digits}, args[1:]...), rows, out)
+	}
+}
+
+func (mode rounding) numbersToDecimals(r *request) Kernel {
 	return func(args columns, rows int, out *vector.Vector) error {
 		v := args[0]
 		if !r.NoFastPaths && (len(args) == 1 || isUniform(args[1])) {

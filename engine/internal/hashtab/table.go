@@ -6,7 +6,7 @@
 // slots that lead to them. In front of those, keys that are all coded or narrow go through a
 // memo indexed by their combined codes.
 //
-// Tables hold no pointers, and work a batch at a time so that cache misses overlap.
+// Slots hold no pointers, and tables work a batch at a time so that cache misses overlap.
 package hashtab
 
 import (

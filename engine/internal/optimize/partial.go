@@ -60,13 +60,19 @@ func (s *split) stage(call plan.AggregateCall, computable func(plan.Expr) bool) 
 	switch {
 	case s.decomposes(call) && all(call.Args, computable):
 		s.decompose(call)
-	case ignoresDuplicates(call) && len(call.OrderBy) == 0:
+	case ignoresDuplicates(call) && len(call.OrderBy) == 0 && !slices.ContainsFunc(call.Args, mayTellZerosApart):
 		s.keep(allOf(call.Args))
 		s.final.Calls = append(s.final.Calls, call)
 	default:
 		return false
 	}
 	return true
+}
+
+// mayTellZerosApart reports whether e computes from floats, whose 0 and -0 are the same as keys.
+func mayTellZerosApart(e plan.Expr) bool {
+	_, isColumn := e.(*plan.Column)
+	return !isColumn && slices.ContainsFunc(plan.AddColumns(nil, e), func(c *plan.Column) bool { return c.Typ.Kind.IsFloat() })
 }
 
 // decompose adds the stages of a decomposable call.

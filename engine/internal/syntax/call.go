@@ -85,7 +85,9 @@ func (p *parser) callClauses(c *Call) {
 	if after := p.peek(2); after.is("OVER") || after.is("IGNORE") || after.is("RESPECT") {
 		c.FromLast = !p.accept("FROM", "FIRST") && p.accept("FROM", "LAST")
 	}
-	p.nullTreatment(c)
+	if after := p.peek(2); !after.is(")") && !after.is(",") { // Otherwise it is the enclosing call's.
+		p.nullTreatment(c)
+	}
 	if p.accept("WITHIN", "GROUP") {
 		c.WithinGroup = inParens(p, p.orderBy)
 	}
