@@ -108,9 +108,6 @@ func (v *Vector) Len() int {
 // HasNulls reports whether a flat vector has flags, and so may hold NULL.
 func (v *Vector) HasNulls() bool { return len(v.Nulls) > 0 }
 
-// IsConstant reports whether v is coded with a dictionary of one.
-func (v *Vector) IsConstant() bool { return v.Form == Coded && v.Dict.Len() == 1 }
-
 // Locate returns the flat vector and the position that hold row i.
 func (v *Vector) Locate(i int) (*Vector, int) {
 	if v.Form == Coded {
