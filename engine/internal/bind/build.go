@@ -1,8 +1,6 @@
 package bind
 
 import (
-	"slices"
-
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/types"
 )
@@ -40,7 +38,7 @@ func (s steps) eachExpr(visit func(*plan.Expr)) {
 // uses reports whether the steps use any of the columns.
 func (s steps) uses(columns []*plan.Column) bool {
 	used := false
-	s.eachExpr(func(e *plan.Expr) { used = used || uses(*e, columns...) })
+	s.eachExpr(func(e *plan.Expr) { used = used || plan.Uses(*e, columns...) })
 	return used
 }
 
@@ -55,35 +53,6 @@ func eachExpr(n plan.Node, visit func(*plan.Expr)) {
 		eachExpr(*input, visit)
 	}
 }
-
-func uses(e plan.Expr, columns ...*plan.Column) bool {
-	return plan.Any(e, func(part plan.Expr) bool {
-		column, ok := part.(*plan.Column)
-		return ok && slices.Contains(columns, column)
-	})
-}
-
-// substitution says what to use in place of some columns.
-type substitution map[*plan.Column]plan.Expr
-
-func substituting(old, replacements []*plan.Column) substitution {
-	s := make(substitution, len(old)+1)
-	for i, column := range old {
-		s[column] = replacements[i]
-	}
-	return s
-}
-
-func (s substitution) in(e plan.Expr) plan.Expr {
-	return plan.Rewrite(e, func(part plan.Expr) plan.Expr {
-		if column, ok := part.(*plan.Column); ok && s[column] != nil {
-			return s[column]
-		}
-		return part
-	})
-}
-
-func (s substitution) apply(place *plan.Expr) { *place = s.in(*place) }
 
 func newColumn(name string, t types.Type) *plan.Column { return &plan.Column{Name: name, Typ: t} }
 

@@ -40,7 +40,7 @@ func CheckColumns(ctx context.Context, env Env, columns []source.Column, conditi
 		return nil, sqlerr.At(condition.Span(), checkVaries, "a CHECK constraint cannot depend on the time, the user or chance")
 	}
 	for i, f := range fields {
-		if uses(bound, f.column) {
+		if plan.Uses(bound, f.column) {
 			used = append(used, i)
 		}
 	}

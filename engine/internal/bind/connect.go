@@ -23,7 +23,7 @@ type walk struct {
 	order      *plan.Column
 	looped     *plan.Column // True in a row that would start a loop; nil without NOCYCLE.
 	// repeats gives the test for a loop, if there can be one.
-	repeats func(parent, row substitution) plan.Expr
+	repeats func(parent, row plan.Substitution) plan.Expr
 }
 
 // assemble returns the hierarchy's rows, and the conditions of WHERE that are left. As in
@@ -54,26 +54,26 @@ func (h *hierarchy) assemble() (plan.Node, []condition, error) {
 
 func (h *hierarchy) joinSource() (plan.Node, []condition, error) {
 	var joins, rest []condition
-	toSource := substituting(columnsOf(h.fields), columnsOf(h.source))
+	toSource := plan.Substituting(columnsOf(h.fields), columnsOf(h.source))
 	for _, c := range h.block.where {
-		joinsTables := len(h.block.from.usedBy(toSource.in(c.expr))) > 1 && !c.uses(append(h.pseudoColumns(), h.block.rownum))
+		joinsTables := len(h.block.from.usedBy(toSource.In(c.expr))) > 1 && !c.uses(append(h.pseudoColumns(), h.block.rownum))
 		if joinsTables || len(c.optional) > 0 {
 			joins = append(joins, c)
 		} else {
 			rest = append(rest, c)
 		}
 	}
-	eachConditionExpr(joins, toSource.apply)
+	eachConditionExpr(joins, toSource.InPlace)
 	node, joins, err := h.block.from.joinAll(joins)
 	return filterBy(node, joins), rest, err
 }
 
 // addRank gives each candidate its place by keys, and returns that column of the hierarchy.
 func (w *walk) addRank(name string, keys []plan.SortKey) *plan.Column {
-	toSource := substituting(columnsOf(w.fields), columnsOf(w.source))
+	toSource := plan.Substituting(columnsOf(w.fields), columnsOf(w.source))
 	toSource[w.level] = integer(1)
 	for i := range keys {
-		if toSource.apply(&keys[i].Expr); !plan.UsesOnly(keys[i].Expr, columnsOf(w.source)) {
+		if toSource.InPlace(&keys[i].Expr); !plan.UsesOnly(keys[i].Expr, columnsOf(w.source)) {
 			w.err = unimplemented(w.at, "an outer query's column in PRIOR or ORDER SIBLINGS BY")
 		}
 	}
@@ -93,7 +93,7 @@ func (w *walk) addRank(name string, keys []plan.SortKey) *plan.Column {
 func (w *walk) trackLoops() {
 	var keys []plan.SortKey
 	for _, prior := range w.priors {
-		if plan.IsVolatile(prior.Expr) || uses(prior.Expr, w.level) {
+		if plan.IsVolatile(prior.Expr) || plan.Uses(prior.Expr, w.level) {
 			return
 		}
 		keys = append(keys, plan.SortKey{Expr: prior.Expr})
@@ -104,8 +104,8 @@ func (w *walk) trackLoops() {
 	mark := w.call("||", text("<"), w.addRank("DENSE_RANK", keys), text(">"))
 	ancestors := appending(w.lowering, "ANCESTORS", mark)
 	w.inherited = append(w.inherited, ancestors)
-	w.repeats = func(parent, row substitution) plan.Expr {
-		return w.contains(parent[ancestors.column], row.in(mark))
+	w.repeats = func(parent, row plan.Substitution) plan.Expr {
+		return w.contains(parent[ancestors.column], row.In(mark))
 	}
 	if w.block.written.ConnectBy.NoCycle && w.isCycle != nil {
 		w.looped = newColumn("LOOPED", types.Of(types.Boolean))
@@ -127,7 +127,7 @@ func (l *lowering) contains(whole, part plan.Expr) plan.Expr {
 func (w *walk) trackOrder() {
 	path := appending(w.lowering, "PATH", w.sortable(w.addRank("ROW_NUMBER", w.siblings)))
 	if longer := path.child; w.looped != nil { // A row that would loop stands beside its parent.
-		path.child = func(parent, row substitution) plan.Expr {
+		path.child = func(parent, row plan.Substitution) plan.Expr {
 			return choose(w.repeats(parent, row), parent[path.column], longer(parent, row))
 		}
 	}
@@ -147,17 +147,17 @@ func (w *walk) recursive() (plan.Node, error) {
 	shared := &plan.Shared{Name: "CONNECT BY", Branch: w.candidates.branch()}
 
 	roots := readShared(shared, w.candidates.fields)
-	root := substituting(columnsOf(w.named), roots.columns())
+	root := plan.Substituting(columnsOf(w.named), roots.columns())
 	root[w.level] = integer(1)
 	values := append(plan.AsExprs(roots.columns()), root[w.level])
 	for _, value := range w.inherited {
-		values = append(values, root.in(value.root))
+		values = append(values, root.In(value.root))
 	}
-	eachConditionExpr(w.startWith, root.apply)
+	eachConditionExpr(w.startWith, root.InPlace)
 	node.Anchor = project(filterBy(roots.node, w.startWith), names, values).branch()
 
 	parents, children := readWorkTable(node, fields), readShared(shared, w.candidates.fields)
-	parent, row := substituting(node.Columns, parents.columns()), substituting(columnsOf(w.named), children.columns())
+	parent, row := plan.Substituting(node.Columns, parents.columns()), plan.Substituting(columnsOf(w.named), children.columns())
 	row[w.level] = w.call("+", parent[w.level], integer(1))
 	values = append(plan.AsExprs(children.columns()), row[w.level])
 	for _, value := range w.inherited {
@@ -169,11 +169,11 @@ func (w *walk) recursive() (plan.Node, error) {
 }
 
 // connect joins each parent to its children.
-func (w *walk) connect(parents plan.Node, children *relation, parent, row substitution) (plan.Node, error) {
+func (w *walk) connect(parents plan.Node, children *relation, parent, row plan.Substitution) (plan.Node, error) {
 	for _, prior := range w.priors {
-		row[prior.Column] = parent.in(prior.Expr)
+		row[prior.Column] = parent.In(prior.Expr)
 	}
-	eachConditionExpr(w.connectBy, row.apply)
+	eachConditionExpr(w.connectBy, row.InPlace)
 	if w.looped != nil {
 		parents = filter(parents, &plan.Not{Arg: parent[w.looped]})
 	}

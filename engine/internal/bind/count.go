@@ -15,7 +15,7 @@ func (h *hierarchy) onlyCounts() (op plan.CompareOp, bound plan.Expr, ok bool) {
 	}
 	only := h.connectBy[0]
 	op, bound, ok = testOf(only.expr, h.level)
-	ok = ok && (op == plan.Less || op == plan.LessOrEqual) && !plan.IsVolatile(bound) && !uses(bound, h.level)
+	ok = ok && (op == plan.Less || op == plan.LessOrEqual) && !plan.IsVolatile(bound) && !plan.Uses(bound, h.level)
 	return op, bound, ok && !only.steps.uses([]*plan.Column{h.level})
 }
 

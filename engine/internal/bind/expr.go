@@ -134,15 +134,7 @@ func (c *clause) repeated(e plan.Expr, times int, at sqlerr.Span) (plan.Expr, er
 	if c.steps != nil && plan.IsVolatile(e) {
 		return c.steps.compute("OPERAND", e), nil
 	}
-	return e, c.spend((times-1)*size(e), at)
-}
-
-func size(e plan.Expr) int {
-	n := 1
-	for _, operand := range plan.Operands(e) {
-		n += size(operand)
-	}
-	return n
+	return e, c.spend((times-1)*plan.Size(e), at)
 }
 
 func (c *clause) unary(e *syntax.Unary) (plan.Expr, error) {

@@ -26,7 +26,7 @@ func (c *clause) guarding(at sqlerr.Span, bind func() (plan.Expr, error)) (plan.
 			continue
 		}
 		columns := join.Right.Output()
-		part := slices.IndexFunc(plan.Operands(choice), func(operand plan.Expr) bool { return uses(operand, columns...) })
+		part := slices.IndexFunc(plan.Operands(choice), func(operand plan.Expr) bool { return plan.Uses(operand, columns...) })
 		if part < 1 {
 			continue
 		}
@@ -38,7 +38,7 @@ func (c *clause) guarding(at sqlerr.Span, bind func() (plan.Expr, error)) (plan.
 			guard = choose(guard, join.On[0], boolean(false))
 		}
 		join.On = []plan.Expr{guard}
-		if err := c.spend(size(guard), at); err != nil {
+		if err := c.spend(plan.Size(guard), at); err != nil {
 			return nil, err
 		}
 	}
@@ -61,7 +61,7 @@ func reaches(choice *plan.Case, part int) plan.Expr {
 // computes reports whether step is the Project that gives a column of e.
 func computes(step plan.Node, e plan.Expr) bool {
 	project, ok := step.(*plan.Project)
-	return ok && uses(e, project.Output()...)
+	return ok && plan.Uses(e, project.Output()...)
 }
 
 // hasOneRow reports whether n plainly gives exactly one row.

@@ -31,7 +31,7 @@ type inherited struct {
 	column *plan.Column
 	root   plan.Expr // Its value in a root.
 	// child gives its value in any other row, from the means of reading the parent and the row.
-	child func(parent, row substitution) plan.Expr
+	child func(parent, row plan.Substitution) plan.Expr
 }
 
 func newHierarchy(k *block, source []field) *hierarchy {
@@ -143,9 +143,9 @@ func (c *clause) hierarchyOperator(e *syntax.Unary) (plan.Expr, error) {
 		h.priors = append(h.priors, plan.Assignment{Column: value.column, Expr: operand})
 		return value.column, nil
 	case e.Op == "PRIOR":
-		value.root, value.child = null(operand.Type()), func(parent, _ substitution) plan.Expr { return parent.in(operand) }
+		value.root, value.child = null(operand.Type()), func(parent, _ plan.Substitution) plan.Expr { return parent.In(operand) }
 	default:
-		value.child = func(parent, _ substitution) plan.Expr { return parent[value.column] }
+		value.child = func(parent, _ plan.Substitution) plan.Expr { return parent[value.column] }
 	}
 	return h.inherit(value), nil
 }
@@ -164,14 +164,14 @@ func (c *clause) pathFunction(e *syntax.Call) (plan.Expr, error) {
 func appending(l *lowering, name string, step plan.Expr) inherited {
 	column := newColumn(name, types.Of(types.Varchar))
 	longer := l.call("||", column, step)
-	return inherited{column, step, func(parent, row substitution) plan.Expr {
-		return plan.WithOperands(longer, []plan.Expr{parent[column], row.in(step)})
+	return inherited{column, step, func(parent, row plan.Substitution) plan.Expr {
+		return plan.WithOperands(longer, []plan.Expr{parent[column], row.In(step)})
 	}}
 }
 
 // inherit returns the column of value, or of one like it, so that GROUP BY can tell they are one.
 func (h *hierarchy) inherit(value inherited) *plan.Column {
-	rule := func(v inherited) plan.Expr { return v.child(substitution{v.column: null(v.column.Typ)}, nil) }
+	rule := func(v inherited) plan.Expr { return v.child(plan.Substitution{v.column: null(v.column.Typ)}, nil) }
 	i := slices.IndexFunc(h.inherited, func(other inherited) bool {
 		return plan.Identical(other.root, value.root) && plan.Identical(rule(other), rule(value))
 	})

@@ -92,13 +92,13 @@ func (m *merger) matched(written *syntax.MergeUpdate, old []*plan.Column) (branc
 	if deletes, err = m.clause("DELETE WHERE", m.both, &subqueries).predicate(written.DeleteWhere); err != nil {
 		return branch, nil, err
 	}
-	updated := substitution{} // DELETE WHERE sees the row as the update leaves it.
+	updated := plan.Substitution{} // DELETE WHERE sees the row as the update leaves it.
 	for i, column := range old {
 		updated[column] = branch.row[i]
 	}
-	subqueries.eachExpr(updated.apply)
+	subqueries.eachExpr(updated.InPlace)
 	m.beforeValues = append(m.beforeValues, subqueries...)
-	return branch, choose(updated.in(deletes), boolean(true), boolean(false)), nil
+	return branch, choose(updated.In(deletes), boolean(true), boolean(false)), nil
 }
 
 func (m *merger) notMatched(written *syntax.MergeInsert) (branch mergeBranch, err error) {

@@ -42,7 +42,7 @@ func (b *binder) partitionedJoin(j *syntax.Join, written *syntax.Partitioned, ot
 	}
 	keys, fields := &plan.Aggregate{Input: again.node}, slices.Clone(sparse.fields)
 	for _, e := range by {
-		key := assign("PARTITION", substituting(sparse.columns(), again.columns()).in(e))
+		key := assign("PARTITION", plan.Substituting(sparse.columns(), again.columns()).In(e))
 		keys.Keys, on = append(keys.Keys, key), append(on, condition{expr: &plan.Compare{Op: plan.Same, Left: key.Column, Right: e}})
 		if i := indexOf(plan.AsExprs(sparse.columns()), e); i >= 0 { // A key has its value even in a gap.
 			fields[i].column, key.Column.Name = key.Column, fields[i].name

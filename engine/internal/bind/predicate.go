@@ -201,7 +201,7 @@ func (c *clause) anyOfList(op plan.CompareOp, left []plan.Expr, e *syntax.Quanti
 			in.Values = append(in.Values, value)
 		default:
 			terms = append(terms, term)
-			err = c.spend(size(term), item.Span())
+			err = c.spend(plan.Size(term), item.Span())
 		}
 		if err != nil {
 			return nil, err

@@ -282,7 +282,7 @@ func (k *block) distinctOutput(r *relation, exprs []plan.Expr, q *syntax.Query) 
 	r = distinct(r)
 	for i := range k.order {
 		key := &k.order[i].Expr
-		if *key = replaceWhole(*key, exprs, r.columns()); uses(*key, available...) {
+		if *key = replaceWhole(*key, exprs, r.columns()); plan.Uses(*key, available...) {
 			return nil, sqlerr.At(q.OrderBy[i].Expr.Span(), notSelected, "not a SELECTed expression").
 				WithHint("With DISTINCT, ORDER BY can use only what is in the select list.")
 		}

@@ -23,7 +23,7 @@ func (c condition) isTrue() bool {
 }
 
 func (c condition) uses(columns []*plan.Column) bool {
-	return uses(c.expr, columns...) || c.steps.uses(columns)
+	return plan.Uses(c.expr, columns...) || c.steps.uses(columns)
 }
 
 // eachConditionExpr visits the place of every expression in the conditions.
@@ -92,7 +92,7 @@ func (k *block) applyWhere(node plan.Node, where []condition) (plan.Node, error)
 		switch {
 		case c.steps.uses([]*plan.Column{k.rownum}):
 			return nil, unimplemented(c.at, "ROWNUM tested against a subquery's rows")
-		case !uses(c.expr, k.rownum):
+		case !plan.Uses(c.expr, k.rownum):
 			plain = append(plain, c)
 			continue
 		}

@@ -10,18 +10,18 @@ import (
 
 // cloner copies a plan whose physical choices have not been made, with columns of its own.
 type cloner struct {
-	renamed    substitution
+	renamed    plan.Substitution
 	recursions map[*plan.Recursive]*plan.Recursive
 }
 
 func clone(branch plan.Branch) plan.Branch {
-	c := cloner{substitution{}, map[*plan.Recursive]*plan.Recursive{}}
+	c := cloner{plan.Substitution{}, map[*plan.Recursive]*plan.Recursive{}}
 	return c.branch(branch)
 }
 
 func (c cloner) branch(b plan.Branch) plan.Branch {
 	node := c.node(b.Plan)
-	return plan.Branch{Plan: node, Columns: c.renamed.columns(b.Columns)}
+	return plan.Branch{Plan: node, Columns: c.renamed.Columns(b.Columns)}
 }
 
 func (c cloner) column(column *plan.Column) *plan.Column {
@@ -49,7 +49,7 @@ func (c cloner) windowCall(call plan.WindowCall) plan.WindowCall {
 
 func (c cloner) node(n plan.Node) plan.Node {
 	copied := c.shape(n)
-	c.renamed.inNode(copied)
+	c.renamed.InNode(copied)
 	return copied
 }
 

@@ -117,10 +117,10 @@ func unwrapTested(j *plan.Join) {
 			return
 		}
 		definitions := inlining(assignments)
-		if anyExpr(j, func(e plan.Expr) bool { _, ok := definitions.inline(e); return !ok }) {
+		if anyExpr(j, func(e plan.Expr) bool { _, ok := inline(definitions, e); return !ok }) {
 			return
 		}
-		definitions.inNode(j)
+		definitions.InNode(j)
 		j.Right = *plan.Inputs(j.Right)[0]
 	}
 }
@@ -157,7 +157,7 @@ func hoist(place *plan.Node, outer []*plan.Column) (hoisted []plan.Expr) {
 	case *plan.Join:
 		own, n.On = partition(n.On, using(outer))
 	case *plan.Project:
-		needed, _ := partition(n.Input.Output(), func(c *plan.Column) bool { return uses(allOf(hoisted), c) })
+		needed, _ := partition(n.Input.Output(), func(c *plan.Column) bool { return plan.Uses(allOf(hoisted), c) })
 		n.Assignments = passOn(n.Assignments, needed...)
 	}
 	return append(hoisted, own...)

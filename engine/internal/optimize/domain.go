@@ -116,7 +116,7 @@ func (d *domain) bind(n plan.Node) (plan.Node, binding) {
 	case *plan.Values:
 		values, _ := d.values()
 		expand, bound := &plan.Expand{Input: values, Columns: n.Columns, Tuples: n.Tuples}, values.Output()
-		substituting(d.outer, bound).inNode(expand)
+		plan.Substituting(d.outer, bound).InNode(expand)
 		return expand, bound
 	case *plan.Aggregate:
 		return d.bindAggregate(n)
@@ -160,7 +160,7 @@ func (d *domain) bind(n plan.Node) (plan.Node, binding) {
 func (d *domain) bindInput(n plan.Node) (bound binding) {
 	input := plan.Inputs(n)[0]
 	*input, bound = d.bind(*input)
-	substituting(d.outer, bound).inNode(n)
+	plan.Substituting(d.outer, bound).InNode(n)
 	return bound
 }
 
@@ -177,7 +177,7 @@ func (d *domain) bindFilter(n *plan.Filter) (plan.Node, binding) {
 		if equals, rest := equalsOf(d.outer, n); equals != nil {
 			bound := mapped(equals, func(a plan.Assignment) *plan.Column { return a.Column })
 			present := mapped(plan.AsExprs(bound), notNull)
-			return withFilter(extended(n.Input, equals...), append(present, mapped(rest, substituting(d.outer, bound).in)...)), bound
+			return withFilter(extended(n.Input, equals...), append(present, mapped(rest, plan.Substituting(d.outer, bound).In)...)), bound
 		}
 	}
 	values, bound := d.values()
@@ -185,7 +185,7 @@ func (d *domain) bindFilter(n *plan.Filter) (plan.Node, binding) {
 	if slices.ContainsFunc(own, mayFail) {
 		correlated, own = n.Conjuncts, nil
 	}
-	return &plan.Join{Left: withFilter(n.Input, own), Right: values, On: mapped(correlated, substituting(d.outer, bound).in)}, bound
+	return &plan.Join{Left: withFilter(n.Input, own), Right: values, On: mapped(correlated, plan.Substituting(d.outer, bound).In)}, bound
 }
 
 // equalsOf returns a column for each outer one, of the value that the filter equates it with,

@@ -20,7 +20,7 @@ func (o *optimizer) aggregateEarly(n plan.Node) plan.Node {
 	if !ok {
 		return n
 	}
-	input, definitions := aggregate.Input, substitution{}
+	input, definitions := aggregate.Input, plan.Substitution{}
 	if project, ok := input.(*plan.Project); ok && !anyExpr(project, plan.IsVolatile) {
 		input, definitions = project.Input, inlining(project.Assignments)
 	}
@@ -42,7 +42,7 @@ func (o *optimizer) aggregateEarly(n plan.Node) plan.Node {
 }
 
 // splitAtJoin splits an aggregate around a join, changing neither; or returns nil if it cannot.
-func splitAtJoin(aggregate *plan.Aggregate, definitions substitution, j *plan.Join) *split {
+func splitAtJoin(aggregate *plan.Aggregate, definitions plan.Substitution, j *plan.Join) *split {
 	s := &split{partial: &plan.Aggregate{Input: j.Left}, final: &plan.Aggregate{Input: j}, padded: j.Kind == plan.RightOuter}
 	left := j.Left.Output()
 	// Below the join, an expression meets rows that have no match, and never meets padding.
@@ -51,7 +51,7 @@ func splitAtJoin(aggregate *plan.Aggregate, definitions substitution, j *plan.Jo
 	}
 	s.keep(allOf(j.On))
 	for _, key := range aggregate.Keys {
-		if key.Expr = definitions.in(key.Expr); usesColumns(key.Expr) && computable(key.Expr) {
+		if key.Expr = definitions.In(key.Expr); usesColumns(key.Expr) && computable(key.Expr) {
 			key.Expr = s.key(key.Expr)
 		} else {
 			s.keep(key.Expr)
@@ -59,7 +59,7 @@ func splitAtJoin(aggregate *plan.Aggregate, definitions substitution, j *plan.Jo
 		s.final.Keys = append(s.final.Keys, key)
 	}
 	for _, call := range aggregate.Calls {
-		if call.Args = mapped(call.Args, definitions.in); !s.stage(call, computable) {
+		if call.Args = mapped(call.Args, definitions.In); !s.stage(call, computable) {
 			return nil
 		}
 	}

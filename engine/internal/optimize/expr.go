@@ -7,20 +7,9 @@ import (
 	"github.com/lakebook/lakebook/engine/types"
 )
 
-// substitution says what to use in place of some columns.
-type substitution map[*plan.Column]plan.Expr
-
-func substituting(columns, replacements []*plan.Column) substitution {
-	s := make(substitution, len(columns))
-	for i, column := range columns {
-		s[column] = replacements[i]
-	}
-	return s
-}
-
 // inlining replaces computed columns by what they compute.
-func inlining(assignments []plan.Assignment) substitution {
-	s := substitution{}
+func inlining(assignments []plan.Assignment) plan.Substitution {
+	s := plan.Substitution{}
 	for _, a := range assignments {
 		if !isPassedOn(a) {
 			s[a.Column] = a.Expr
@@ -29,48 +18,12 @@ func inlining(assignments []plan.Assignment) substitution {
 	return s
 }
 
-func (s substitution) in(e plan.Expr) plan.Expr {
-	return plan.Rewrite(e, func(part plan.Expr) plan.Expr {
-		if column, ok := part.(*plan.Column); ok && s[column] != nil {
-			return s[column]
-		}
-		return part
-	})
-}
-
-// inNode substitutes in a node's own expressions.
-func (s substitution) inNode(n plan.Node) {
-	for _, e := range plan.Exprs(n) {
-		*e = s.in(*e)
-	}
-}
-
-// columns applies a substitution of columns for columns.
-func (s substitution) columns(columns []*plan.Column) []*plan.Column {
-	return mapped(columns, func(column *plan.Column) *plan.Column { return s.in(column).(*plan.Column) })
-}
-
-// inline is in, but refuses a result that would be evaluated differently each time, or that
+// inline is s.In, but refuses a result that would be evaluated differently each time, or that
 // has grown large: views that each use a column twice would double it at every level.
-func (s substitution) inline(e plan.Expr) (plan.Expr, bool) {
+func inline(s plan.Substitution, e plan.Expr) (plan.Expr, bool) {
 	const mostAddedParts = 200
-	inlined := s.in(e)
-	return inlined, inlined == e || !plan.IsVolatile(inlined) && size(inlined) <= max(size(e), mostAddedParts)
-}
-
-func size(e plan.Expr) int {
-	parts := 1
-	for _, operand := range plan.Operands(e) {
-		parts += size(operand)
-	}
-	return parts
-}
-
-func uses(e plan.Expr, columns ...*plan.Column) bool {
-	return plan.Any(e, func(part plan.Expr) bool {
-		column, ok := part.(*plan.Column)
-		return ok && slices.Contains(columns, column)
-	})
+	inlined := s.In(e)
+	return inlined, inlined == e || !plan.IsVolatile(inlined) && plan.Size(inlined) <= max(plan.Size(e), mostAddedParts)
 }
 
 func usesColumns(e plan.Expr) bool {
@@ -214,5 +167,5 @@ func within(columns []*plan.Column) func(plan.Expr) bool {
 
 // using returns the test that an expression uses one of the given columns.
 func using(columns []*plan.Column) func(plan.Expr) bool {
-	return func(e plan.Expr) bool { return uses(e, columns...) }
+	return func(e plan.Expr) bool { return plan.Uses(e, columns...) }
 }

@@ -59,7 +59,7 @@ func boundsAs(equal, column *plan.Column, conjuncts []plan.Expr) (bounds []plan.
 			continue
 		}
 		if subject, _, ok := plan.DomainOf(conjunct); ok && subject == column {
-			bounds = append(bounds, substitution{column: equal}.in(conjunct))
+			bounds = append(bounds, plan.Substitution{column: equal}.In(conjunct))
 		}
 	}
 	return bounds

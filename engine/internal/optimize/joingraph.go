@@ -22,7 +22,7 @@ type joinGraph struct {
 	classes    [][]operand // Columns that are all equal, at most one of each relation.
 	predicates []predicate
 	computed   []plan.Assignment // Of views in the region, put off until after the joins.
-	inlined    substitution      // The same, by column.
+	inlined    plan.Substitution // The same, by column.
 
 	scratch connection // Of connect.
 }
@@ -76,12 +76,12 @@ func (g *joinGraph) gather(n plan.Node, room int) (conjuncts []plan.Expr) {
 	switch n := n.(type) {
 	case *plan.Filter:
 		conjuncts = g.gather(n.Input, room)
-		return append(conjuncts, mapped(n.Conjuncts, g.inlined.in)...)
+		return append(conjuncts, mapped(n.Conjuncts, g.inlined.In)...)
 	case *plan.Project:
 		conjuncts = g.gather(n.Input, room)
 		for _, a := range n.Assignments {
 			if !isPassedOn(a) {
-				a.Expr = g.inlined.in(a.Expr)
+				a.Expr = g.inlined.In(a.Expr)
 				g.computed, g.inlined[a.Column] = append(g.computed, a), a.Expr
 			}
 		}
@@ -90,9 +90,9 @@ func (g *joinGraph) gather(n plan.Node, room int) (conjuncts []plan.Expr) {
 		conjuncts = g.gather(n.Left, room-1)
 		if n.Kind == plan.Inner {
 			conjuncts = append(conjuncts, g.gather(n.Right, room-(len(g.relations)-before))...)
-			return append(conjuncts, mapped(n.On, g.inlined.in)...)
+			return append(conjuncts, mapped(n.On, g.inlined.In)...)
 		}
-		g.inlined.inNode(n)
+		g.inlined.InNode(n)
 		g.add(n.Right).attachment = n
 	}
 	return conjuncts

@@ -56,7 +56,7 @@ func (o *optimizer) order(n plan.Node, seen bool) plan.Node {
 }
 
 func (o *optimizer) orderRegion(root plan.Node, seen bool) plan.Node {
-	g := &joinGraph{optimizer: o, owners: map[*plan.Column]relationSet{}, inlined: substitution{}}
+	g := &joinGraph{optimizer: o, owners: map[*plan.Column]relationSet{}, inlined: plan.Substitution{}}
 	keepsOrder := seen && isSorted(root)
 	conjuncts := g.gather(root, mostRelations)
 	if len(g.relations) == 1 { // Only a Filter, over a view that is too deep to merge.

@@ -18,7 +18,7 @@ func ifNull(e plan.Expr, columns []*plan.Column) plan.Expr {
 
 // rejectsNulls reports whether some predicate drops each row in which all the columns are NULL.
 func rejectsNulls(predicates []plan.Expr, columns ...*plan.Column) bool {
-	return slices.ContainsFunc(predicates, func(p plan.Expr) bool { return uses(p, columns...) && neverTrue(ifNull(p, columns)) })
+	return slices.ContainsFunc(predicates, func(p plan.Expr) bool { return plan.Uses(p, columns...) && neverTrue(ifNull(p, columns)) })
 }
 
 // neverNull reports whether e has a value in each row of n.

@@ -78,7 +78,7 @@ func liftOrder(place *plan.Node) []plan.SortKey {
 	case *plan.Project:
 		keys := liftOrder(&n.Input)
 		for _, key := range keys {
-			needed, _ := partition(n.Input.Output(), func(c *plan.Column) bool { return uses(key.Expr, c) })
+			needed, _ := partition(n.Input.Output(), func(c *plan.Column) bool { return plan.Uses(key.Expr, c) })
 			n.Assignments = passOn(n.Assignments, needed...)
 		}
 		return keys

@@ -37,7 +37,7 @@ func push(n plan.Node, conjuncts []plan.Expr) plan.Node {
 		n, kept = pushIntoJoin(node, conjuncts)
 	case *plan.UnionAll:
 		for _, branch := range branchesOf(node) {
-			branch.Plan = push(branch.Plan, mapped(conjuncts, substituting(node.Columns, branch.Columns).in))
+			branch.Plan = push(branch.Plan, mapped(conjuncts, plan.Substituting(node.Columns, branch.Columns).In))
 		}
 	default:
 		var below []plan.Expr
@@ -87,7 +87,7 @@ func inlineAll(conjuncts []plan.Expr, assignments []plan.Assignment) (inlined, r
 	}
 	definitions := inlining(assignments)
 	for _, conjunct := range conjuncts {
-		switch e, ok := definitions.inline(conjunct); {
+		switch e, ok := inline(definitions, conjunct); {
 		case !ok:
 			refused = append(refused, conjunct)
 		case e == conjunct:

@@ -37,10 +37,10 @@ func (o *optimizer) keepMatching(j *plan.Join) bool {
 	columns := j.Left.Output()
 	shared := &plan.Shared{Name: outerRows, Branch: plan.Branch{Plan: j.Left, Columns: columns}}
 	again := &plan.SharedScan{Shared: shared, Columns: mapped(columns, twin)}
-	renamed := substituting(columns, again.Columns)
+	renamed := plan.Substituting(columns, again.Columns)
 	semi := &plan.Join{Kind: plan.Semi, Left: j.Right, Right: again}
 	for _, key := range keys {
-		semi.On = append(semi.On, renamed.in(keyCondition(key)))
+		semi.On = append(semi.On, renamed.In(keyCondition(key)))
 	}
 	j.Left, j.Right = &plan.SharedScan{Shared: shared, Columns: columns}, semi
 	for _, n := range []plan.Node{j.Left, again, semi} {

@@ -81,9 +81,9 @@ func aggregateEachTuple(aggregate *plan.Aggregate, expand *plan.Expand, input fu
 	union, original := &plan.UnionAll{Columns: aggregate.Output()}, expand.Input.Output()
 	for _, tuple := range expand.Tuples {
 		rows := input()
-		meanings := substituting(original, rows.Columns)
+		meanings := plan.Substituting(original, rows.Columns)
 		for i, column := range expand.Columns {
-			meanings[column] = meanings.in(tuple[i])
+			meanings[column] = meanings.In(tuple[i])
 		}
 		one := &plan.Aggregate{Input: rows.Plan}
 		for _, key := range aggregate.Keys {
@@ -93,7 +93,7 @@ func aggregateEachTuple(aggregate *plan.Aggregate, expand *plan.Expand, input fu
 			call.Column, call.Args, call.OrderBy = twin(call.Column), slices.Clone(call.Args), slices.Clone(call.OrderBy)
 			one.Calls = append(one.Calls, call)
 		}
-		meanings.inNode(one)
+		meanings.InNode(one)
 		columns := one.Output()
 		var fixed []plan.Assignment
 		if one.Keys, fixed = partition(one.Keys, func(key plan.Assignment) bool { return usesColumns(key.Expr) }); len(one.Keys) == 0 {

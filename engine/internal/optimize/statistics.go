@@ -79,7 +79,7 @@ func (o *optimizer) estimateScan(scan *plan.Scan) {
 	rows := max(stored*share, 1)
 	for _, column := range scan.Columns {
 		p := o.profiles[column]
-		own, _ := partition(scan.Filter, func(e plan.Expr) bool { return uses(e, column) && plan.UsesOnly(e, []*plan.Column{column}) })
+		own, _ := partition(scan.Filter, func(e plan.Expr) bool { return plan.Uses(e, column) && plan.UsesOnly(e, []*plan.Column{column}) })
 		bounds, _ := partition(own, func(e plan.Expr) bool { _, _, ok := plan.DomainOf(e); return ok })
 		if len(bounds) > 0 {
 			narrowed := min(1, o.share(bounds)/max(1-p.NullShare, 1e-9))

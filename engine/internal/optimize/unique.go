@@ -35,7 +35,7 @@ func isUnique(n plan.Node, columns []*plan.Column, nullsMatch bool) bool {
 	case *plan.SharedScan:
 		own, _ := partition(columns, func(c *plan.Column) bool { return offers(n, c) })
 		// Looking further would take time exponential in the depth of WITH queries.
-		return is[*plan.Aggregate](n.Shared.Plan) && isUnique(n.Shared.Plan, substituting(n.Columns, n.Shared.Columns).columns(own), nullsMatch)
+		return is[*plan.Aggregate](n.Shared.Plan) && isUnique(n.Shared.Plan, plan.Substituting(n.Columns, n.Shared.Columns).Columns(own), nullsMatch)
 	case *plan.Join:
 		return isJoinUnique(n, columns, nullsMatch)
 	}
@@ -77,7 +77,7 @@ func withFixed(columns []*plan.Column, conjuncts []plan.Expr, own []*plan.Column
 	columns = slices.Clip(columns)
 	for _, conjunct := range conjuncts {
 		for _, sides := range equatedSides(conjunct) {
-			if column, ok := sides[0].(*plan.Column); ok && slices.Contains(own, column) && !uses(sides[1], own...) {
+			if column, ok := sides[0].(*plan.Column); ok && slices.Contains(own, column) && !plan.Uses(sides[1], own...) {
 				columns = append(columns, column)
 			}
 		}

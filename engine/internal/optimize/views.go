@@ -10,11 +10,11 @@ import (
 // all the way up and joins on either side of a view meet. A Project stays only if it computes
 // something, and then hides none of its input's columns.
 func mergeViews(o *optimizer) {
-	renamed := substitution{}
+	renamed := plan.Substitution{}
 	o.replaceNodes(func(n plan.Node) plan.Node {
-		renamed.inNode(n)
+		renamed.InNode(n)
 		for _, branch := range branchesOf(n) {
-			branch.Columns = renamed.columns(branch.Columns)
+			branch.Columns = renamed.Columns(branch.Columns)
 		}
 		switch n := n.(type) {
 		case *plan.Aggregate:
@@ -37,6 +37,6 @@ func mergeViews(o *optimizer) {
 		return n
 	})
 	for _, branch := range o.plans {
-		branch.Columns = renamed.columns(branch.Columns)
+		branch.Columns = renamed.Columns(branch.Columns)
 	}
 }

@@ -175,3 +175,20 @@ func UsesOnly(e Expr, columns []*Column) bool {
 		return ok && !slices.Contains(columns, column)
 	})
 }
+
+// Uses reports whether e uses any of the columns.
+func Uses(e Expr, columns ...*Column) bool {
+	return Any(e, func(part Expr) bool {
+		column, ok := part.(*Column)
+		return ok && slices.Contains(columns, column)
+	})
+}
+
+// Size counts e and its parts, each as often as it occurs.
+func Size(e Expr) int {
+	parts := 1
+	for _, operand := range Operands(e) {
+		parts += Size(operand)
+	}
+	return parts
+}
