@@ -2,7 +2,6 @@ package engine
 
 import (
 	"errors"
-	"slices"
 	"sync"
 
 	"github.com/lakebook/lakebook/engine/internal/bind"
@@ -41,7 +40,7 @@ func (st *statement) deliver(rows *vector.Batch) error {
 
 // runPlan optimizes and runs a bound query, and keeps it for DISPLAY_CURSOR.
 func (st *statement) runPlan(query *plan.Query, verb string, emit func(*vector.Batch) error) error {
-	timed := st.session.timeSteps || slices.ContainsFunc(query.Hints, func(h plan.Hint) bool { return h.Name == "GATHER_PLAN_STATISTICS" })
+	timed := st.session.timeSteps || query.HasHint("GATHER_PLAN_STATISTICS")
 	err := st.optimizeAndRun(query, timed, emit)
 	if err == nil {
 		st.remember(cursor{st.text, verb, query, st.Settings})

@@ -26,10 +26,7 @@ type Accelerator interface {
 // A subplan holds no sort but at its root, and that is done again here, so no order that the
 // query asked for is lost.
 func Accelerate(ctx context.Context, query *plan.Query, to Accelerator) error {
-	hinted := func(name string) bool {
-		return slices.ContainsFunc(query.Hints, func(h plan.Hint) bool { return h.Name == name })
-	}
-	forced := hinted("ACCELERATE")
+	forced := query.HasHint("ACCELERATE")
 	if to == nil && !forced {
 		return nil
 	}
@@ -38,7 +35,7 @@ func Accelerate(ctx context.Context, query *plan.Query, to Accelerator) error {
 	case to == nil:
 		a.note("hint ACCELERATE was not used: the accelerator is off")
 	case !slices.ContainsFunc(a.scans(), isInLake):
-	case hinted("NO_ACCELERATE"):
+	case query.HasHint("NO_ACCELERATE"):
 		a.stay("the statement has the hint NO_ACCELERATE")
 	case !forced && a.streamsToLimit():
 		a.stay("the statement stops after its first rows")

@@ -10,6 +10,7 @@
 package plan
 
 import (
+	"slices"
 	"sync/atomic"
 
 	"github.com/lakebook/lakebook/engine/internal/function"
@@ -25,6 +26,11 @@ type Query struct {
 
 	Degree int      // The optimizer's: workers to use; 0 for the session's setting.
 	Notes  []string // The optimizer's, for the plan.
+}
+
+// HasHint reports whether any of the query's blocks has a hint of that name.
+func (q *Query) HasHint(name string) bool {
+	return slices.ContainsFunc(q.Hints, func(h Hint) bool { return h.Name == name })
 }
 
 // Hint is an optimizer hint, with its words in upper case unless they were quoted.
