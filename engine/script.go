@@ -42,7 +42,7 @@ func Redact(sql string) string {
 		case sensitive && (t.Kind == syntax.TextToken || t.Kind == syntax.QuotedToken) && !isCredentialName(tokens[:i]):
 			shown = "'***'"
 		case t.Kind == syntax.TextToken && objstore.Redact(t.Text) != t.Text:
-			shown = "'" + strings.ReplaceAll(objstore.Redact(t.Text), "'", "''") + "'"
+			shown = syntax.QuoteText(objstore.Redact(t.Text))
 		default:
 			continue
 		}

@@ -55,8 +55,6 @@ func Findings(s Subject) (findings []Finding) {
 
 func (s Subject) name() string { return syntax.QuoteName(s.Definition.Name) }
 
-func literal(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
-
 func (s Subject) credentialOption() string {
 	if s.Definition.Credential == "" {
 		return ""
@@ -66,7 +64,7 @@ func (s Subject) credentialOption() string {
 
 // redefine returns the magic that defines the table again.
 func (s Subject) redefine(uri, options string) string {
-	return fmt.Sprintf("%%create_external %s %s %s%s --replace", s.name(), literal(objstore.Redact(uri)), options, s.credentialOption())
+	return fmt.Sprintf("%%create_external %s %s %s%s --replace", s.name(), syntax.QuoteText(objstore.Redact(uri)), options, s.credentialOption())
 }
 
 // rewrite returns the magic that writes the table as Parquet, with a folder for each value of a key.
@@ -81,9 +79,9 @@ func (s Subject) rewrite(key []string, more, order string) string {
 	}
 	options := s.credentialOption()
 	if len(key) > 0 {
-		options += " --partition " + literal(strings.Join(key, ","))
+		options += " --partition " + syntax.QuoteText(strings.Join(key, ","))
 	}
-	return fmt.Sprintf("%%export %s%s\nSELECT t.*%s FROM %s t%s", literal(folder+"_tuned/"), options, more, s.name(), order)
+	return fmt.Sprintf("%%export %s%s\nSELECT t.*%s FROM %s t%s", syntax.QuoteText(folder+"_tuned/"), options, more, s.name(), order)
 }
 
 func size(bytes int64) string {

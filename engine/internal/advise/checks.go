@@ -19,7 +19,6 @@ const (
 	hugeGroupBytes = 512 << 20
 	hotScans       = 3
 	largeTextBytes = 64 << 20
-	secondsPerDay  = 86400
 )
 
 func (s Subject) plainIceberg() *Finding {
@@ -121,7 +120,7 @@ func (s Subject) overlappingFiles() *Finding {
 		if column < 0 || !file.Stored[column].Min.Kind.IsDatetime() || file.Stored[column].Max.IsNull() {
 			return nil
 		}
-		start, end := file.Stored[column].Min.Exact.Float64()/secondsPerDay, file.Stored[column].Max.Exact.Float64()/secondsPerDay
+		start, end := file.Stored[column].Min.Exact.Float64()/types.SecondsPerDay, file.Stored[column].Max.Exact.Float64()/types.SecondsPerDay
 		starts, ends, spans = append(starts, start), append(ends, end), spans+end-start
 	}
 	whole, mean := slices.Max(ends)-slices.Min(starts), spans/float64(len(s.Sample))
@@ -150,7 +149,7 @@ func (s Subject) unusedFolders() *Finding {
 	}
 	return &Finding{"Partition folders are not used",
 		fmt.Sprintf("The files lie in %d key=value folders, but the table has no partition columns, so every query opens all %d.", len(folders), len(s.Files)),
-		s.redefine(s.Definition.URIs, "--format "+literal(s.Format)+" --partition hive")}
+		s.redefine(s.Definition.URIs, "--format "+syntax.QuoteText(s.Format)+" --partition hive")}
 }
 
 func (s Subject) hotText() *Finding {
@@ -178,7 +177,7 @@ func (s Subject) pendingDeletes() *Finding {
 }
 
 func (s Subject) statistics() *Finding {
-	remedy := fmt.Sprintf("EXEC DBMS_STATS.GATHER_TABLE_STATS(USER, %s)", literal(s.name()))
+	remedy := fmt.Sprintf("EXEC DBMS_STATS.GATHER_TABLE_STATS(USER, %s)", syntax.QuoteText(s.name()))
 	switch s.Statistics {
 	case Missing:
 		return &Finding{"No statistics", fmt.Sprintf("Joins over %s are planned from the footers of one or two files, with no histograms.", size(s.Bytes)), remedy}

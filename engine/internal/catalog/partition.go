@@ -106,7 +106,7 @@ func quoted(text string) string {
 	if text == "" {
 		return "NULL"
 	}
-	return "'" + strings.ReplaceAll(text, "'", "''") + "'"
+	return syntax.QuoteText(text)
 }
 
 // HighValue returns a partition's bound or values, as the dictionary shows them.

@@ -31,6 +31,9 @@ func QuoteName(name string) string {
 	return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
 }
 
+// QuoteText returns text as a SQL literal.
+func QuoteText(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
+
 // isReserved reports whether word needs quotes to be a name. Oracle reserves more words, such
 // as DATE, SIZE and COMMENT; they are free here because lake files use them as column names.
 func isReserved(word string) bool {
