@@ -103,15 +103,15 @@ func (c *Cache) Begin() Statement {
 	return c.statements
 }
 
-// Capacity returns the most bytes that the cache will hold.
-func (c *Cache) Capacity() int64 { return c.budget.Limit() / 2 }
+// capacity returns the most bytes that the cache will hold.
+func (c *Cache) capacity() int64 { return c.budget.Limit() / 2 }
 
 // Stats returns the current figures.
 func (c *Cache) Stats() Stats {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	stats := c.stats
-	stats.Files, stats.Capacity = len(c.entries), c.Capacity()
+	stats.Files, stats.Capacity = len(c.entries), c.capacity()
 	return stats
 }
 
@@ -178,7 +178,7 @@ func (c *Cache) Holds(entry *Entry, split int, columns []int) bool {
 func (c *Cache) HasRoom(bytes int64, by Statement) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return bytes <= c.free() || bytes <= c.Capacity()/4 && c.byUse.Len() > 0 && c.oldest().usedBy < by
+	return bytes <= c.free() || bytes <= c.capacity()/4 && c.byUse.Len() > 0 && c.oldest().usedBy < by
 }
 
 // NoteRead records that a statement decoded some of a chunk.
@@ -221,7 +221,7 @@ func (c *Cache) slotFor(entry *Entry, chunk Chunk, by Statement) *slot {
 }
 
 func (c *Cache) free() int64 {
-	return min(c.Capacity()-c.stats.Bytes, c.budget.Limit()-c.budget.Used())
+	return min(c.capacity()-c.stats.Bytes, c.budget.Limit()-c.budget.Used())
 }
 
 func (c *Cache) oldest() *Entry { return c.byUse.Back().Value.(*Entry) }

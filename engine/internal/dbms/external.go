@@ -35,7 +35,7 @@ func externalRoutines() []Routine {
 }
 
 func createExternalTable(c *Call) error {
-	draft, keys, err := c.Draft()
+	draft, keys, err := c.draft()
 	if err != nil {
 		return err
 	}
@@ -46,9 +46,9 @@ func createExternalTable(c *Call) error {
 	return c.create(draft, keys, false)
 }
 
-// Draft reads the arguments that describe files: table_name, credential_name, file_uri_list,
+// draft reads the arguments that describe files: table_name, credential_name, file_uri_list,
 // column_list, field_list and format.
-func (c *Call) Draft() (draft lake.Definition, keys objstore.Credential, err error) {
+func (c *Call) draft() (draft lake.Definition, keys objstore.Credential, err error) {
 	draft.URIs = c.Text("file_uri_list")
 	if draft.Name, err = c.Name("table_name"); err != nil {
 		return draft, keys, err

@@ -53,7 +53,7 @@ func copyData(c *Call) error {
 	if t.RowsID == "" {
 		return c.Blame("table_name", sqlerr.New(sqlerr.NotOnExternalTables, "%s is not a table that rows can be loaded into", t.Name))
 	}
-	draft, keys, err := c.Draft()
+	draft, keys, err := c.draft()
 	if err != nil {
 		return err
 	}

@@ -10,7 +10,7 @@ import (
 const badPartitioningClause sqlerr.Code = 20012
 
 func createPartitionedTable(c *Call) error {
-	draft, keys, err := c.Draft()
+	draft, keys, err := c.draft()
 	switch {
 	case err != nil:
 		return err
@@ -31,7 +31,7 @@ func createPartitionedTable(c *Call) error {
 }
 
 func createHybridTable(c *Call) error {
-	draft, keys, err := c.Draft()
+	draft, keys, err := c.draft()
 	if err == nil {
 		err = c.readClause(&draft)
 	}

@@ -127,7 +127,7 @@ func (q *jsonQuery) fallBack(fault jsonFault) error {
 	case !fallback.Raise:
 		q.out.AppendValue(fallback.Value)
 	case fault == unconverted:
-		return q.parser.Refusal(q.matches[0].Text())
+		return q.parser.refusal(q.matches[0].Text())
 	default:
 		return fault.refusal()
 	}

@@ -75,8 +75,8 @@ func (p *Parser) Append(out *vector.Vector, text []byte) bool {
 	return true
 }
 
-// Refusal returns the error for the text that Append has just refused.
-func (p *Parser) Refusal(text []byte) *sqlerr.Error {
+// refusal returns the error for the text that Append has just refused.
+func (p *Parser) refusal(text []byte) *sqlerr.Error {
 	const longestShown = 60
 	shown := "'" + string(text[:skipCharacters(text, longestShown)])
 	if len(shown) <= len(text) {
@@ -109,7 +109,7 @@ func (e Env) ParseValue(kind types.Kind, text string) (types.Value, error) {
 	p, _ := e.NewParser(kind, "") // Only a format can be wrong.
 	out := vector.New(kind)
 	if !p.Append(out, []byte(text)) {
-		return types.Value{}, p.Refusal([]byte(text))
+		return types.Value{}, p.refusal([]byte(text))
 	}
 	return out.Value(0, kind), nil
 }
@@ -239,11 +239,11 @@ func parser(kind types.Kind) maker {
 					switch text := args[0].Text(i); {
 					case p.Append(out, text):
 					case fallback == nil:
-						return p.Refusal(text)
+						return p.refusal(text)
 					case isNull(fallback, i) || fallback.Form != vector.Texts:
 						out.AppendRow(fallback, i)
 					case !p.Append(out, fallback.Text(i)):
-						return p.Refusal(fallback.Text(i))
+						return p.refusal(fallback.Text(i))
 					}
 					return nil
 				})
