@@ -226,3 +226,18 @@ func (st *statement) drop(s *syntax.Drop) error {
 	st.Catalog.Drop(t)
 	return nil
 }
+
+func (st *statement) truncate(name syntax.ObjectName) error {
+	t, err := st.alterable(name)
+	if err != nil {
+		return err
+	}
+	for _, r := range st.Catalog.Tx.ReferencesTo(t.RowsID) {
+		if r.ChildID != t.RowsID && r.Child.Rows() > 0 {
+			return sqlerr.Place(referenced(parentTruncated, "table "+t.Name, r).WithHint("Empty that table first."), name.Span())
+		}
+	}
+	st.Catalog.Tx.Truncate(t.RowsID)
+	st.result.Message = "Table truncated."
+	return nil
+}

@@ -105,21 +105,6 @@ func (st *statement) releaseChildren(t *catalog.Table, cascade bool) error {
 	return nil
 }
 
-func (st *statement) truncate(name syntax.ObjectName) error {
-	t, err := st.alterable(name)
-	if err != nil {
-		return err
-	}
-	for _, r := range st.Catalog.Tx.ReferencesTo(t.RowsID) {
-		if r.ChildID != t.RowsID && r.Child.Rows() > 0 {
-			return sqlerr.Place(referenced(parentTruncated, "table "+t.Name, r).WithHint("Empty that table first."), name.Span())
-		}
-	}
-	st.Catalog.Tx.Truncate(t.RowsID)
-	st.result.Message = "Table truncated."
-	return nil
-}
-
 // checkKeysRemain fails if a table has lost a key that a foreign key refers to.
 func (st *statement) checkKeysRemain(t *catalog.Table) error {
 	for _, r := range st.Catalog.Tx.ReferencesTo(t.RowsID) {
