@@ -1,4 +1,4 @@
-// Dist builds the release archives. It needs only Go, so that any of the platforms can build them all.
+// Command dist builds the release archives. It needs only Go, so any platform can build them all.
 //
 // Usage, in the module's root:
 //

@@ -36,7 +36,7 @@ func (d *Decompressor) Block(kind Kind, dst, src []byte) ([]byte, error) {
 	return d.whole.Through(len(dst))
 }
 
-// expand does a block at one go, by a library.
+// expand does a block at one go.
 func (d *Decompressor) expand(kind Kind, dst, src []byte) (int, error) {
 	switch kind {
 	case Snappy:

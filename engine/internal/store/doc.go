@@ -16,5 +16,5 @@
 //	*.lock   held to commit, and while there are .seg files that no commit names yet
 //
 // A commit is one append to the log and one sync. Columns are read when they are first used, and
-// stay in memory for as long as the budget has room. docs/tables.md gives the format.
+// stay in memory for as long as the budget has room. docs/database-format.md gives the format.
 package store

@@ -181,7 +181,7 @@ func (tx *Tx) Truncate(id string) {
 	tx.redefine(empty, t.Schema)
 }
 
-// Alter gives a table a new schema. It checks no rows: see HasDuplicates and HasNulls.
+// Alter gives a table a new schema. It checks no rows: see CheckKey, CheckForeignKey and HasNulls.
 func (tx *Tx) Alter(id string, schema *Schema) { tx.redefine(tx.Table(id), schema) }
 
 func (tx *Tx) redefine(t *Table, schema *Schema) {

@@ -158,7 +158,7 @@ func (t *translator) aggregate(n *plan.Aggregate) (relation, error) {
 		return r, err
 	}
 	for i, key := range n.Keys {
-		if _, err := input.expr(key.Expr); err != nil {
+		if _, err := input.expr(key.Expr); err != nil { // assign lets an unfinished aggregate through.
 			return r, err
 		}
 		places = append(places, strconv.Itoa(i+1))
