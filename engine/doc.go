@@ -37,7 +37,7 @@
 // of them. For each batch of up to 2,048 rows, a worker asks for KIND alone, which arrives as codes
 // into a dictionary, so that eval makes the comparison once for each distinct value. Only for the
 // rows that pass are the other columns decoded, by format/parquet, or read from the Lake Cache if
-// this version of the file has been seen before. The batch is pushed on through the join into the
+// it holds them for this version of the file. The batch is pushed on through the join into the
 // worker's own groups, with no copy kept and nothing allocated.
 //
 // At the end the workers' groups are merged, and the rows go to the caller's [RowFunc] in an order

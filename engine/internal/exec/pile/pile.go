@@ -1,8 +1,8 @@
 // Package pile keeps the rows that an operator has collected, to be read again in any order.
 //
 // Fresh memory costs more than the work done in it. So rows are copied once, into blocks in which
-// a value takes no more bytes than its column's range there needs, and are never joined into
-// one array. A pile is a list of blocks, and is immutable.
+// a value takes no more bytes than its column's range there needs, and are joined into one array
+// only by Concat. A pile is a list of blocks, and is immutable.
 package pile
 
 import (
