@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/lakebook/lakebook/engine/internal/format"
 	"github.com/lakebook/lakebook/engine/internal/objstore"
 	"github.com/lakebook/lakebook/engine/sqlerr"
@@ -287,24 +285,4 @@ func (t *Table) eachSchema(ctx context.Context, files []File, visit func(*format
 		}
 	}
 	return err
-}
-
-// inParallel runs n tasks that mostly wait for requests, and returns the first error.
-func inParallel(ctx context.Context, n int, task func(ctx context.Context, i int) error) (err error) {
-	if n == 1 {
-		defer sqlerr.Recover(&err)
-		return task(ctx, 0)
-	}
-	group, groupCtx := errgroup.WithContext(ctx)
-	group.SetLimit(requestsInFlight)
-	for i := 0; i < n && groupCtx.Err() == nil; i++ {
-		group.Go(func() (err error) {
-			defer sqlerr.Recover(&err)
-			return task(groupCtx, i)
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	return ctx.Err()
 }
