@@ -158,7 +158,7 @@ func adderFor(builder array.Builder, v *vector.Vector) func(row int) bool {
 		}
 	case *array.MonthDayNanoIntervalBuilder:
 		return func(row int) bool {
-			const day = 24 * 60 * 60
+			const day = types.SecondsPerDay
 			seconds := v.Decimal(row)
 			days, fits := seconds.Quo(types.NewDecimal(day, 0)).Trunc(0).Int64(0)
 			nanos, _ := seconds.Sub(types.NewDecimal(days*day, 0)).Round(9).Int64(9)

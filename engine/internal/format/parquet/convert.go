@@ -15,7 +15,7 @@ import (
 	"github.com/lakebook/lakebook/engine/types"
 )
 
-const secondsPerDay = 86400
+const secondsPerDay = types.SecondsPerDay
 
 // converter turns stored values into vectors. What it returns may borrow what it was given,
 // and is valid until its next call.
