@@ -2,7 +2,7 @@ package syntax
 
 import "github.com/lakebook/lakebook/engine/types"
 
-// Statement is a *Query or one of the statements in this file.
+// Statement is a *Query, a *CreateSequence or one of the statements in this file.
 type Statement interface {
 	Node
 	statement()
