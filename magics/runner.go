@@ -65,8 +65,9 @@ func (r *Runner) Close() error {
 	return err
 }
 
-// Run runs a step. Cancelling ctx fails it. No goroutine that it starts outlives it.
+// Run runs a step. Cancelling ctx fails it. None of its work outlives it.
 func (r *Runner) Run(ctx context.Context, step Step, frontend Frontend) (render.Answer, *render.Failure) {
+	defer collectSince(allocatedBytes())
 	c := &call{Runner: r, ctx: ctx, frontend: frontend, started: time.Now()}
 	stop := c.watch()
 	answer, err := c.run(source{text: step.Text})
