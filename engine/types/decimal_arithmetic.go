@@ -1,6 +1,10 @@
 package types
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/lakebook/lakebook/engine/internal/simd"
+)
 
 // Add returns d + e.
 func (d Decimal) Add(e Decimal) Decimal {
@@ -95,14 +99,35 @@ func (d Decimal) Quo(e Decimal) Decimal {
 // Quotients sets each of dst to a[i] / b[i] * 10^exponent, or to anything where b[i] is 0. Unlike
 // Quo it always gives 38 digits, zeros included, and so has no branch to mispredict.
 func Quotients(dst []Decimal, a, b []int64, exponent int) {
+	var block simd.Quotients
 	a, b = a[:len(dst)], b[:len(dst)]
-	for i, x := range a {
+	for len(dst) > 0 {
+		done := simd.DivideBlocks(&block, a, b)
+		for i := range dst[:done] {
+			hi, lo := bits.Mul64(block.Upper[i], powersOfTen[wordDigits])
+			lo, carry := bits.Add64(lo, block.Lower[i], 0)
+			dst[i].setQuotient(hi+carry, lo, exponent+int(block.Exponent[i]), a[i]^b[i])
+		}
+		if done == 0 {
+			done = min(len(dst), len(block.Upper))
+			divideWords(dst[:done], a, b, exponent)
+		}
+		dst, a, b = dst[done:], a[done:], b[done:]
+	}
+}
+
+func divideWords(dst []Decimal, a, b []int64, exponent int) {
+	for i, x := range a[:len(dst)] {
 		y := b[i]
 		signX, signY := x>>63, y>>63
 		hi, lo, shift := wordQuotient(uint64((x^signX)-signX), uint64((y^signY)-signY)+1-nonZero(uint64(y)))
-		d := &dst[i]
-		d.hi, d.lo, d.exponent, d.negative = hi, lo, int32(exponent+shift), uint64(signX^signY)&(hi|lo) != 0
+		dst[i].setQuotient(hi, lo, exponent+shift, x^y)
 	}
+}
+
+// setQuotient takes its sign from that of a word.
+func (d *Decimal) setQuotient(hi, lo uint64, exponent int, sign int64) {
+	d.hi, d.lo, d.exponent, d.negative = hi, lo, int32(exponent), uint64(sign>>63)&(hi|lo) != 0
 }
 
 // wordQuotient returns 38 digits of a / b, which have at most 19, and the power of ten that those

@@ -94,19 +94,38 @@ func FuzzDecimal(f *testing.F) {
 	f.Fuzz(func(t *testing.T, x, y string, scale int8) { checkAgainstApd(t, x, y, int(scale)) })
 }
 
-func TestQuotientsAgreeWithQuo(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 3))
-	a, b := []int64{math.MinInt64, 0, 1}, []int64{-1, -5, math.MinInt64}
-	for range 5000 {
-		a, b = append(a, int64(random.Uint64())>>random.IntN(64)), append(b, int64(random.Uint64())>>random.IntN(64)|1<<random.IntN(4))
+// FuzzQuotients holds the assembly and the portable loop to the digits of Quo.
+func FuzzQuotients(f *testing.F) {
+	for seed := range uint64(30) {
+		f.Add(seed, []int64{math.MinInt64, 1e15, 1e15 - 1, 0, -3}[seed%5])
 	}
-	quotients := make([]Decimal, len(a))
-	Quotients(quotients, a, b, -2)
-	for i, got := range quotients {
-		if want := NewDecimal(a[i], 2).Quo(NewDecimal(b[i], 0)); got.Normalize() != want.Normalize() || got.Sign() != want.Sign() {
-			t.Fatalf("%d / %d / 100 = %s, want %s", a[i], b[i], got, want)
+	f.Fuzz(func(t *testing.T, seed uint64, odd int64) {
+		random := rand.New(rand.NewPCG(seed, 3))
+		shortest := random.IntN(30)
+		operand := func() int64 {
+			if random.IntN(4) == 0 {
+				return int64(powersOfTen[random.IntN(15)])*(1+random.Int64N(9)) + random.Int64N(3) - 1
+			}
+			return int64(random.Uint64()) >> (shortest + random.IntN(64-shortest))
 		}
-	}
+		var a, b []int64
+		for range 1 + random.IntN(300) {
+			a, b = append(a, operand()), append(b, operand())
+		}
+		a[random.IntN(len(a))], b[random.IntN(len(b))] = odd, odd
+		quotients, twins := make([]Decimal, len(a)), make([]Decimal, len(a))
+		Quotients(quotients, a, b, -2)
+		divideWords(twins, a, b, -2)
+		for i, got := range quotients {
+			if b[i] == 0 {
+				continue
+			}
+			want := NewDecimal(a[i], 2).Quo(NewDecimal(b[i], 0)).Normalize()
+			if got.Normalize() != want || twins[i].Normalize() != want || got.Sign() != want.Sign() {
+				t.Fatalf("%d / %d / 100 = %s, and %s by the twin; want %s", a[i], b[i], got, twins[i], want)
+			}
+		}
+	})
 }
 
 func TestTotalRoundsOnlyAtTheEnd(t *testing.T) {

@@ -147,3 +147,52 @@ FROM players WHERE id <= 3 ORDER BY id;
 --> 1 | NULL
 --> 2 | y
 --> 3 | NULL
+
+-- A join on alternatives is a hash join for each. A pair that meets several is given once.
+CREATE TABLE contacts (id NUMBER, mail VARCHAR2(9), phone NUMBER);
+--> Table created.
+
+INSERT INTO contacts VALUES (1, 'a', 10), (2, 'a', 10), (3, 'A', NULL), (4, NULL, 10), (5, NULL, NULL), (6, 'b', 20);
+--> 6 rows created.
+
+SELECT a.id, b.id FROM contacts a JOIN contacts b ON (UPPER(a.mail) = UPPER(b.mail) OR a.phone = b.phone AND a.id > 1 OR a.id + 1 = b.id) AND a.id < b.id
+ORDER BY 1, 2;
+--> ID | ID
+--> 1 | 2
+--> 1 | 3
+--> 2 | 3
+--> 2 | 4
+--> 3 | 4
+--> 4 | 5
+--> 5 | 6
+
+EXPLAIN PLAN FOR SELECT COUNT(*) FROM contacts a, contacts b WHERE a.mail = b.mail OR a.phone = b.phone;
+--> Explained.
+
+SELECT * FROM TABLE(DBMS_XPLAN.DISPLAY(format => 'BASIC'));
+--> PLAN_TABLE_OUTPUT
+--> Plan hash value: 2923217589
+-->
+--> ------------------------------------------
+--> | Id  | Operation             | Name     |
+--> ------------------------------------------
+--> |   0 | SELECT STATEMENT      |          |
+--> |   1 |  SORT AGGREGATE       |          |
+--> |   2 |   UNION-ALL           |          |
+--> |   3 |    HASH JOIN          |          |
+--> |   4 |     TABLE ACCESS FULL | CONTACTS |
+--> |   5 |     TABLE ACCESS FULL | CONTACTS |
+--> |   6 |    HASH JOIN          |          |
+--> |   7 |     TABLE ACCESS FULL | CONTACTS |
+--> |   8 |     TABLE ACCESS FULL | CONTACTS |
+--> ------------------------------------------
+
+SELECT id, RATIO_TO_REPORT(id - 1.5) OVER (PARTITION BY mail) exact, RATIO_TO_REPORT(phone * 1d) OVER (PARTITION BY mail) rough,
+  COUNT(*) OVER (PARTITION BY mail) n FROM contacts ORDER BY id;
+--> ID | EXACT | ROUGH | N
+--> 1 | NULL | 0.5 | 2
+--> 2 | NULL | 0.5 | 2
+--> 3 | 1 | NULL | 1
+--> 4 | 0.41666666666666666666666666666666666667 | 1 | 2
+--> 5 | 0.58333333333333333333333333333333333333 | NULL | 2
+--> 6 | 1 | 1 | 1

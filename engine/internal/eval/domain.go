@@ -47,12 +47,7 @@ func (t *DomainTest) Select(buffer vector.Selection, v *vector.Vector) vector.Se
 		t.keys = compute.FloatKeys(t.keys, v.Floats)
 		sel = t.selectInts(sel, t.keys, 0)
 	case v.Form == vector.Decimals:
-		sel = sel[:0]
-		for i, value := range v.Decimals {
-			if d.Contains(types.NewExact(types.Number, value)) {
-				sel = append(sel, uint16(i))
-			}
-		}
+		sel = t.selectDecimals(sel, v.Decimals)
 	case d.Values == nil:
 		sel = t.selectTextRange(sel, v)
 	default:
@@ -141,6 +136,17 @@ func nearestInside(bound types.Value, open bool, scale int, inward int64) (n int
 		return n + inward, n != innermost
 	}
 	return n, true
+}
+
+func (t *DomainTest) selectDecimals(sel vector.Selection, values []types.Decimal) vector.Selection {
+	d, n := &t.domain, 0
+	hasLow, hasHigh := !d.Low.IsNull(), !d.High.IsNull()
+	for i, value := range values {
+		sel[n] = uint16(i)
+		n += mem.Bit((!hasLow || value.Cmp(d.Low.Exact) >= mem.Bit(d.LowOpen)) && (!hasHigh || d.High.Exact.Cmp(value) >= mem.Bit(d.HighOpen)) &&
+			(d.Values == nil || d.Contains(types.NewExact(types.Number, value))))
+	}
+	return sel[:n]
 }
 
 func (t *DomainTest) selectTextRange(sel vector.Selection, v *vector.Vector) vector.Selection {

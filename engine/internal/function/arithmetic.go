@@ -171,8 +171,13 @@ func shortQuotients(a, b, out *vector.Vector) bool {
 			return scaleInts(out.MakeInts(len(a.Ints), a.Scale+scale), a.Ints, factor)
 		}
 	}
-	quotients := out.MakeInts(len(a.Ints), max(0, a.Scale-b.Scale))
-	if !scaleInts(quotients, a.Ints, vector.Pow10(max(0, b.Scale-a.Scale))) {
+	return wholeQuotients(a, b, max(0, a.Scale-b.Scale), out) || a.Scale > 0 && b.Scale > 0 && wholeQuotients(a, b, a.Scale, out)
+}
+
+// wholeQuotients succeeds if every quotient ends at a scale.
+func wholeQuotients(a, b *vector.Vector, scale int, out *vector.Vector) bool {
+	quotients := out.MakeInts(len(a.Ints), scale)
+	if !scaleInts(quotients, a.Ints, vector.Pow10(scale+b.Scale-a.Scale)) {
 		return false
 	}
 	for i, y := range b.Ints {

@@ -77,7 +77,7 @@ func digestInts(words []uint64, ints []int64, scale int) {
 		}
 	}
 	if scale > 0 {
-		factor := power(inverseOfTen, scale)
+		factor := powerOfTen(-scale)
 		for i, word := range words {
 			words[i] = multiply(word, factor)
 		}
@@ -86,12 +86,7 @@ func digestInts(words []uint64, ints []int64, scale int) {
 
 func decimalResidue(d types.Decimal) uint64 {
 	hi, lo, exponent, negative := d.Parts()
-	residue := (multiply(hi%prime, 1<<64%prime) + lo%prime) % prime
-	if exponent < 0 {
-		residue = multiply(residue, power(inverseOfTen, -exponent))
-	} else {
-		residue = multiply(residue, power(10, exponent))
-	}
+	residue := multiply((multiply(hi%prime, 1<<64%prime)+lo%prime)%prime, powerOfTen(exponent))
 	if negative {
 		return (prime - residue) % prime
 	}
@@ -105,6 +100,24 @@ func multiply(a, b uint64) uint64 {
 		sum -= prime
 	}
 	return sum
+}
+
+// inversePowers has the residues of 10^-n, for the decimals that most quotients have.
+var inversePowers = func() (residues [64]uint64) {
+	for n := range residues {
+		residues[n] = power(inverseOfTen, n)
+	}
+	return residues
+}()
+
+func powerOfTen(exponent int) uint64 {
+	switch {
+	case exponent > 0:
+		return power(10, exponent)
+	case -exponent < len(inversePowers):
+		return inversePowers[-exponent]
+	}
+	return power(inverseOfTen, -exponent)
 }
 
 func power(base uint64, exponent int) uint64 {

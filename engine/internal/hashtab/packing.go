@@ -13,7 +13,7 @@ import (
 const (
 	packedBits = 96
 
-	internedBits    = 16
+	mostInterned    = 1 << 16
 	internedEntries = 1 << 12 // A dictionary that is no larger suggests a column with few values.
 )
 
@@ -30,20 +30,20 @@ type packedField struct {
 
 // newPacking returns a packing that holds all the keys in some batches, or nil if there is none.
 // The columns that old has interned, or that are first met with a small dictionary, are interned.
-// A range of integers gets up to headroom more bits to grow into.
+// A range of integers, or of their numbers, gets up to headroom more bits to grow into.
 func newPacking(old packing, headroom uint, batches ...*vector.Batch) packing {
 	p, used, ranges := make(packing, len(batches[0].Columns)), uint(0), uint(0)
 	for c := range p {
 		f, first := &p[c], batches[0].Columns[c]
 		switch {
 		case old == nil && len(p) > 1 && first.Form == vector.Coded && first.Dict.Form != vector.Ints && first.Dict.Len() <= internedEntries:
-			*f = packedField{form: vector.Coded, bits: internedBits, interned: New(1, config.Settings{})}
-		case old != nil && old[c].interned != nil && old[c].interned.Len() < 1<<internedBits:
-			*f = old[c]
+			f.intern(New(1, config.Settings{}), first, batches[0].Rows)
+		case old != nil && old[c].interned != nil && old[c].interned.Len() < mostInterned:
+			f.intern(old[c].interned, first, batches[0].Rows)
 		case !f.fit(c, batches):
 			return nil
 		}
-		used, ranges = used+f.bits, ranges+uint(mem.Bit(f.form == vector.Ints))
+		used, ranges = used+f.bits, ranges+uint(mem.Bit(f.form == vector.Ints || f.form == vector.Coded))
 	}
 	if used > packedBits {
 		return nil
@@ -58,6 +58,8 @@ func newPacking(old packing, headroom uint, batches ...*vector.Batch) packing {
 		if extra := min(spare, 64-min(64, f.bits)); f.form == vector.Ints {
 			f.base -= 1<<(f.bits+extra-1) - 1<<(f.bits-1) // It may wrap, which does no harm.
 			f.bits += extra
+		} else if f.form == vector.Coded {
+			f.bits += extra
 		}
 		f.at, at = at, at+f.bits
 	}
@@ -66,6 +68,12 @@ func newPacking(old packing, headroom uint, batches ...*vector.Batch) packing {
 
 // bits returns how many the keys take.
 func (p packing) bits() uint { return p[len(p)-1].at + p[len(p)-1].bits }
+
+// intern sizes the field for the numbers that a table has given, and gives to some more values.
+func (f *packedField) intern(table *Table, more *vector.Vector, rows int) {
+	table.Assign([]*vector.Vector{more}, rows)
+	*f = packedField{form: vector.Coded, bits: uint(bits.Len(uint(table.Len()))), interned: table}
+}
 
 // fit sizes the field for one column of some batches.
 func (f *packedField) fit(column int, batches []*vector.Batch) bool {

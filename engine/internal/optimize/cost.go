@@ -66,9 +66,13 @@ func indexCost(searches, found float64, scan *plan.Scan) float64 {
 	return searches*seekCost + found*(fetchCost*float64(len(scan.Columns))+rowCost(scan))
 }
 
-// buildCost is the cost of keeping the rows of a join's right side.
-func buildCost(rows, width float64) float64 {
-	return rows * (insertCost + lookupCost(rows) + 2*copyCost*width)
+// buildCost is the cost of keeping the rows of a join's right side, and of sorting them for its bounds.
+func buildCost(m method, rows, width float64) float64 {
+	each := insertCost + lookupCost(rows) + 2*copyCost*width
+	if m == byBounds {
+		each += compareCost * math.Log2(rows+1)
+	}
+	return rows * each
 }
 
 // method is how a join finds the right rows for a left one.

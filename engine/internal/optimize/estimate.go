@@ -87,8 +87,9 @@ func (o *optimizer) joinRowsAndWork(j *plan.Join) (rows, work float64) {
 		right.Cost = indexCost(left.EstimatedRows, rows, j.Right.(*plan.Scan))
 		return rows, right.Cost - scanCost
 	}
-	return rows, buildCost(right.EstimatedRows, o.width(j.Right.Output())) +
-		probeCost(methodFor(len(keys) > 0 || j.HashesTest(), rest), left.EstimatedRows, right.EstimatedRows, rows, o.width(j.Output()))
+	m := methodFor(len(keys) > 0 || j.HashesTest(), rest)
+	return rows, buildCost(m, right.EstimatedRows, o.width(j.Right.Output())) +
+		probeCost(m, left.EstimatedRows, right.EstimatedRows, rows, o.width(j.Output()))
 }
 
 func (o *optimizer) pairs(keys []plan.JoinKey) []keyPair {

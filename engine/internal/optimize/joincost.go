@@ -143,9 +143,10 @@ func (g *joinGraph) priced(kind plan.JoinKind, left, right *candidate, c connect
 	}
 	const filterTest = 0.02 // A filter's own cost, and the false matches that it lets by.
 	passed := min(c.passed+filterTest, 1)
-	probe := probeCost(methodFor(len(c.keys) > 0 || kind == plan.Mark, c.others), left.rows*passed, right.rows, rows, left.width)
+	m := methodFor(len(c.keys) > 0 || kind == plan.Mark, c.others)
+	probe := probeCost(m, left.rows*passed, right.rows, rows, left.width)
 	joined.flow = left.flow*passed + probe
-	joined.cost = left.cost - left.flow + joined.flow + right.cost + buildCost(right.rows, right.width)
+	joined.cost = left.cost - left.flow + joined.flow + right.cost + buildCost(m, right.rows, right.width)
 
 	if right.left == nil {
 		if index := g.probedIndex(kind, right.driver.node, c.keys); index != nil {

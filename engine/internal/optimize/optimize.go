@@ -39,6 +39,7 @@ func rewrites() []rewrite {
 		{name: "derive ranges", apply: deriveRanges},
 		{name: "drop unseen sorts", apply: dropSorts},
 		{name: "compare with extremes", apply: compareWithExtremes},
+		{name: "join each alternative", apply: joinAlternatives},
 		{name: "prune columns", apply: pruneColumns},
 		{name: "join whole partitions", apply: joinWholePartitions},
 		{name: "push limits", apply: pushLimits},

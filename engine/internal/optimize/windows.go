@@ -5,6 +5,7 @@ import (
 
 	"github.com/lakebook/lakebook/engine/internal/function"
 	"github.com/lakebook/lakebook/engine/internal/plan"
+	"github.com/lakebook/lakebook/engine/types"
 )
 
 // joinWholePartitions computes aggregates over whole partitions by grouping a second reading of
@@ -26,24 +27,36 @@ func joinWholePartitions(o *optimizer) {
 			groups.Keys = append(groups.Keys, plan.Assignment{Column: &plan.Column{Name: "PARTITION", Typ: e.Type()}, Expr: e})
 			j.On = append(j.On, compare(e, plan.Same, groups.Keys[len(groups.Keys)-1].Column))
 		}
+		result := &plan.Project{Input: j}
+		for _, column := range w.Output() {
+			result.Assignments = append(result.Assignments, plan.Assignment{Column: column, Expr: column})
+		}
 		for _, call := range w.Calls {
-			call.Args, call.OrderBy = slices.Clone(call.Args), slices.Clone(call.OrderBy)
+			if call.Args, call.OrderBy = slices.Clone(call.Args), slices.Clone(call.OrderBy); call.Name == "RATIO_TO_REPORT" {
+				ratio := &result.Assignments[slices.Index(w.Output(), call.Column)]
+				call.Name, call.Column = "SUM", twin(call.Column)
+				ratio.Expr = shareOf(call.Args[0], call.Column)
+			}
 			groups.Calls = append(groups.Calls, call.AggregateCall)
 		}
-		for _, place := range plan.Exprs(groups) {
-			*place = plan.Rewrite(*place, func(e plan.Expr) plan.Expr {
-				if column, ok := e.(*plan.Column); ok {
-					return again.Columns[slices.Index(columns, column)]
-				}
-				return e
-			})
+		renamed := plan.Substitution{}
+		for i, column := range columns {
+			renamed[column] = again.Columns[i]
 		}
-		return j
+		renamed.InNode(groups)
+		return result
 	})
 }
 
+// shareOf is NULL where the total is 0.
+func shareOf(value, total plan.Expr) plan.Expr {
+	t := total.Type()
+	isZero := compare(total, plan.Equal, &plan.Const{Value: types.Value{Kind: t.Kind}, Typ: t})
+	return plan.Apply("/", value, &plan.Case{Whens: []plan.When{{Condition: isZero, Result: &plan.Const{Typ: t}}}, Else: total, Typ: t})
+}
+
 func aggregatesWholePartition(w *plan.Window, call plan.WindowCall) bool {
-	return w.SeesWholePartition(call.Frame) && function.Lookup(call.Name).Class == function.AggregateClass
+	return call.Name == "RATIO_TO_REPORT" || w.SeesWholePartition(call.Frame) && function.Lookup(call.Name).Class == function.AggregateClass
 }
 
 func isUnfitToRepeat(n plan.Node) bool {

@@ -1,0 +1,49 @@
+package optimize
+
+import (
+	"slices"
+
+	"github.com/lakebook/lakebook/engine/internal/plan"
+)
+
+// joinAlternatives turns a join on a.x = b.x OR a.y = b.y, which would try every pair, into a hash
+// join for each alternative. Each leaves out the pairs that an earlier one gives. The inputs are
+// read again for each, and so must give the same rows.
+func joinAlternatives(o *optimizer) {
+	o.replaceNodes(func(n plan.Node) plan.Node {
+		j, ok := n.(*plan.Join)
+		if !ok || j.Kind != plan.Inner {
+			return n
+		}
+		keys, rest := splitCondition(j)
+		at := slices.IndexFunc(rest, func(e plan.Expr) bool { return hasKeyInEachTerm(j, e) })
+		if len(keys) > 0 || at < 0 || anyNode(j, mayDifferIfRepeated) {
+			return n
+		}
+		union := &plan.UnionAll{Columns: j.Output()}
+		for _, term := range rest[at].(*plan.Or).Terms {
+			j.On = conjoin(nil, slices.Replace(slices.Clone(rest), at, at+1, term)...)
+			union.Branches = append(union.Branches, clone(plan.Branch{Plan: j, Columns: union.Columns}))
+			rest = append(rest, &plan.Not{Arg: compare(term, plan.Same, boolean(true))})
+		}
+		return union
+	})
+}
+
+func hasKeyInEachTerm(j *plan.Join, e plan.Expr) bool {
+	const mostTerms = 6
+	or, ok := e.(*plan.Or)
+	return ok && len(or.Terms) <= mostTerms && !mayFail(e) && !slices.ContainsFunc(or.Terms, func(term plan.Expr) bool {
+		keys, _ := splitCondition(&plan.Join{Left: j.Left, Right: j.Right, On: []plan.Expr{term}})
+		return len(keys) == 0
+	})
+}
+
+// mayDifferIfRepeated is also true of a union, so that copies are never copied.
+func mayDifferIfRepeated(n plan.Node) bool {
+	switch n.(type) {
+	case *plan.Join, *plan.Aggregate, *plan.Values, *plan.SharedScan:
+		return anyExpr(n, plan.IsVolatile)
+	}
+	return isUnfitToRepeat(n)
+}
