@@ -64,7 +64,7 @@ func (u *uniqueness) note(rows, fresh int) {
 		return
 	}
 	if u.rows, u.fresh = u.rows+rows, u.fresh+fresh; u.rows >= sampledRows {
-		*u = uniqueness{toSkip: mostSkipped * mem.Bit((u.rows-u.fresh)*40 < u.rows)}
+		*u = uniqueness{toSkip: mostSkipped * mem.Bit((u.rows-u.fresh)*80 < u.rows)}
 	}
 }
 
