@@ -15,7 +15,7 @@ from statistics import geometric_mean, median
 import results
 import suites
 from engines import Engine, Lakebook, StatementError, lakebook
-from measure import Case, Result, difference, medians, run_once
+from measure import Case, Result, difference, medians, run_once, warm
 
 
 def print_row(cells: Iterable[str]) -> None:
@@ -46,6 +46,7 @@ class Bench:
     def race(self, case: Case, repeats: bool) -> tuple[dict[str, float], dict[str, float]]:
         """Returns our figures, and the best of the peers' for each. A peer that fails is left out, and may leave none."""
         entrants: list[tuple[Engine, list[Result]]] = [(engine, []) for engine in (self.ours, *case.peers)]
+        warm(case)
         for _ in range(self.runs):  # Taking turns spreads any noise over all the engines.
             for engine, runs in list(entrants):
                 try:
@@ -96,6 +97,7 @@ class Bench:
             for table, workers in zip(growth.tables, growth.workers, strict=True):
                 engine = replace(self.ours, environment={"GOMAXPROCS": str(workers)} if workers else {})
                 case = Case(growth.name, [growth.sql], {"events": table})
+                warm(case)
                 figures.append(medians([run_once(case, engine, self.clock, repeats=False) for _ in range(self.runs)]))
             before, after = (run["first"] for run in figures)
             print_row([growth.name, figure(before), figure(after), f"{after / before:.2f}", *(f"{run['peak']:.0f}" for run in figures)])

@@ -2,8 +2,11 @@
 
 import contextlib
 import datetime
+import glob
 import math
+import os
 import re
+import shutil
 import statistics
 import tempfile
 from collections.abc import Mapping, Sequence
@@ -37,6 +40,13 @@ class Result:
 def define(session: Session, tables: Mapping[str, Table]) -> None:
     for name, table in tables.items():
         session.run(session.engine.define(name, table))
+
+
+def warm(case: Case) -> None:
+    """Reads the case's local files, so that the engine whose turn is first does not pay for the page cache."""
+    for table in case.tables.values():
+        for path in filter(os.path.isfile, glob.glob(table.uri)):
+            shutil.copyfile(path, os.devnull)
 
 
 def prepare(case: Case, engine: Engine, home: Path) -> None:

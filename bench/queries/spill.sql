@@ -23,5 +23,11 @@ SELECT MAX(session_fingerprint), MAX(interaction_payload), MIN(session_id) FROM 
     LAG(event_id) OVER (PARTITION BY zip_code ORDER BY event_id) previous FROM events) w
 WHERE previous < session_id;
 
+-- name: one_partition
+SELECT MAX(session_fingerprint), MAX(interaction_payload), MIN(session_id), MAX(running) FROM (
+  SELECT session_fingerprint, interaction_payload, session_id, LAG(event_id) OVER (ORDER BY event_id) previous,
+    SUM(page_views) OVER (ORDER BY event_id) running FROM events) w
+WHERE previous < session_id;
+
 -- name: ctas
 CREATE TABLE made AS SELECT customer_id, event_id, session_id, session_fingerprint, interaction_payload FROM events;
