@@ -47,3 +47,16 @@ FROM wide GROUP BY MOD(id, 2) ORDER BY 1;
 SELECT MIN(id) KEEP (DENSE_RANK LAST ORDER BY score) best, MEDIAN(id) middle FROM wide;
 --> BEST | MIDDLE
 --> 257 | 300.5
+
+-- A DISTINCT ends with its last wanted row, and so never comes to divide by zero.
+--# default
+SELECT DISTINCT MOD(n * n, 7) a, NULLIF(MOD(n, 2), 0) + 0 / (n - 9999) b FROM (SELECT LEVEL n FROM dual CONNECT BY LEVEL <= 9999) OFFSET 2 ROWS FETCH FIRST 4 ROWS ONLY;
+--> A | B
+--> 2 | 1
+--> 2 | NULL
+--> 4 | 1
+--> 1 | NULL
+
+SELECT COUNT(*) n, SUM(a) total FROM (SELECT DISTINCT MOD(LEVEL * LEVEL, 11) a FROM dual CONNECT BY LEVEL <= 50 FETCH FIRST 9 ROWS ONLY);
+--> N | TOTAL
+--> 6 | 22

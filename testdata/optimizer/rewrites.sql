@@ -196,3 +196,32 @@ SELECT id, RATIO_TO_REPORT(id - 1.5) OVER (PARTITION BY mail) exact, RATIO_TO_RE
 --> 4 | 0.41666666666666666666666666666666666667 | 1 | 2
 --> 5 | 0.58333333333333333333333333333333333333 | NULL | 2
 --> 6 | 1 | 1 | 1
+
+-- The long ways to say that NULLs match are hash keys too.
+EXPLAIN PLAN FOR SELECT COUNT(*) FROM contacts a JOIN contacts b ON (a.mail = b.mail OR b.mail IS NULL AND a.mail IS NULL) AND DECODE(a.phone, b.phone, 1) = 1;
+--> Explained.
+
+SELECT * FROM TABLE(DBMS_XPLAN.DISPLAY(format => 'BASIC +PREDICATE'));
+--> PLAN_TABLE_OUTPUT
+--> Plan hash value: 1848713604
+-->
+--> -----------------------------------------
+--> | Id  | Operation            | Name     |
+--> -----------------------------------------
+--> |   0 | SELECT STATEMENT     |          |
+--> |   1 |  SORT AGGREGATE      |          |
+--> |*  2 |   HASH JOIN          |          |
+--> |   3 |    TABLE ACCESS FULL | CONTACTS |
+--> |   4 |    TABLE ACCESS FULL | CONTACTS |
+--> -----------------------------------------
+-->
+--> Predicate Information (identified by operation id):
+--> ---------------------------------------------------
+-->    2 - access("A"."MAIL" IS NOT DISTINCT FROM "B"."MAIL" AND "A"."PHONE" IS NOT DISTINCT FROM "B"."PHONE")
+
+SELECT COUNT(*) mails, (SELECT COUNT(*) FROM contacts a, contacts b WHERE DECODE(a.phone, b.phone, 0, 1) = 0) phones,
+  (SELECT COUNT(*) FROM contacts a, contacts b WHERE DECODE(a.phone, b.phone, 0, 1) = 1) others,
+  (SELECT COUNT(*) FROM contacts a, contacts b WHERE NOT (a.mail = b.mail OR a.mail IS NULL AND b.mail IS NULL)) unequal
+FROM contacts a JOIN contacts b ON a.mail = b.mail OR a.mail IS NULL AND b.mail IS NULL;
+--> MAILS | PHONES | OTHERS | UNEQUAL
+--> 10 | 14 | 22 | 10

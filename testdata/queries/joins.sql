@@ -129,3 +129,25 @@ SELECT dept, column_value boss, name FROM TABLE(sys.odcinumberlist(1, 4)) LEFT J
 --> 20 | 4 | NULL
 --> NULL | 1 | NULL
 --> NULL | 4 | Flo
+
+-- The many rows of one key are searched by their range.
+CREATE TABLE rates AS SELECT NULLIF(MOD(LEVEL, 4), 3) currency, NULLIF(MOD(LEVEL * 37, 400), 8) since, MOD(LEVEL * 37, 400) + MOD(LEVEL, 9) until, LEVEL rate
+FROM dual CONNECT BY LEVEL <= 400 UNION ALL SELECT 7, NULL, 5, 0 FROM dual;
+--> Table created.
+
+CREATE TABLE payments AS SELECT NULLIF(MOD(LEVEL, 9), 5) currency, NULLIF(MOD(LEVEL * 11, 420), 22) day FROM dual CONNECT BY LEVEL <= 600;
+--> Table created.
+
+SELECT COUNT(*) pairs, COUNT(rate) matched, SUM(rate * day) total
+FROM payments p LEFT JOIN rates r ON p.currency = r.currency AND day >= since AND day < until;
+--> PAIRS | MATCHED | TOTAL
+--> 646 | 195 | 7068333
+
+SELECT COUNT(*) pairs, SUM(rate) total FROM payments p JOIN rates r ON p.currency = r.currency AND day * 1d < since * 1d;
+--> PAIRS | TOTAL
+--> 9482 | 1903168
+
+SELECT COUNT(*) pairs, COUNT(day) days, SUM(rate) total
+FROM payments p FULL JOIN rates r ON p.currency = r.currency AND TO_CHAR(day) BETWEEN TO_CHAR(since) AND TO_CHAR(until);
+--> PAIRS | DAYS | TOTAL
+--> 1204 | 968 | 172498

@@ -17,6 +17,7 @@ import (
 
 // Program computes some expressions. It belongs to one goroutine.
 type Program struct {
+	prelude *Program // If not nil, it makes the input of the rest.
 	scope   *scope
 	outputs []node
 	result  vector.Batch
@@ -24,7 +25,15 @@ type Program struct {
 
 // Compile returns a program for batches that hold the input columns, in that order.
 func Compile(exprs []plan.Expr, input []*plan.Column, settings config.Settings) *Program {
-	p := &Program{scope: &scope{input: input, settings: settings}}
+	s := &scope{input: input, settings: settings}
+	if parts := repeatedSubjects(exprs); len(parts) > 0 && !settings.NoFastPaths {
+		return withPrelude(exprs, parts, s)
+	}
+	return s.program(exprs)
+}
+
+func (s *scope) program(exprs []plan.Expr) *Program {
+	p := &Program{scope: s}
 	p.result.Columns = make([]*vector.Vector, len(exprs))
 	for _, e := range exprs {
 		p.outputs = append(p.outputs, p.scope.compile(e))
@@ -38,10 +47,14 @@ func compilePlain(e plan.Expr, input []*plan.Column) *Program {
 }
 
 // Run returns a column for each expression, valid until the next Run.
-func (p *Program) Run(in *vector.Batch) (*vector.Batch, error) {
+func (p *Program) Run(in *vector.Batch) (_ *vector.Batch, err error) {
+	if p.prelude != nil {
+		if in, err = p.prelude.Run(in); err != nil {
+			return nil, err
+		}
+	}
 	p.scope.batches++
 	for i, output := range p.outputs {
-		var err error
 		if p.result.Columns[i], err = output.value(in); err != nil {
 			return nil, err
 		}

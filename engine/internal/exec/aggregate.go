@@ -29,6 +29,9 @@ func (x *execution) aggregate(n *plan.Aggregate, want []*plan.Column, to consume
 			g.columns, g.calls = append(g.columns, call.Column), append(g.calls, call)
 		}
 	}
+	if x.limited[n] && len(g.keys) > 0 && len(g.calls) == 0 {
+		return x.streamDistinct(n, g)
+	}
 	if scan, ok := n.Input.(*plan.Scan); ok && len(n.Keys) == 0 && scan.Sample == nil {
 		x.demands[scan] = demandsOf(g.calls)
 		defer delete(x.demands, scan)

@@ -14,10 +14,14 @@ const queuedBytesPerWorker = 16 << 20
 // inOrder evaluates expressions over a node's rows, in parallel, and passes them to emit one
 // batch at a time and in order.
 func (x *execution) inOrder(node plan.Node, exprs []plan.Expr, rowsWanted int64, emit push) error {
+	return x.feedInOrder(x.evaluating(node, exprs), rowsWanted, emit)
+}
+
+func (x *execution) feedInOrder(from feed, rowsWanted int64, emit push) error {
 	g := &gate{emit: emit, lanes: make([]lane, x.workers), parked: map[int]lane{}}
 	g.room = min(int64(x.workers)*queuedBytesPerWorker, x.Budget.Limit()/8)
 	g.moved.L = &g.mu
-	return x.evaluate(node, exprs, consumer{
+	return from(consumer{
 		open:       func(worker int) push { return func(b *vector.Batch) error { return g.push(&g.lanes[worker], b) } },
 		sink:       &sink{begin: g.begin, end: g.end, abort: g.abort},
 		rowsWanted: rowsWanted,

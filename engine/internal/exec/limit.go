@@ -20,6 +20,9 @@ func (x *execution) limit(n *plan.Limit, want []*plan.Column, to consumer) error
 	if rowsWanted > 0 {
 		rowsWanted += n.Offset
 	}
+	if a, ok := n.Input.(*plan.Aggregate); ok && n.Count > 0 && n.Count <= mostStreamed-n.Offset && len(n.Ties) == 0 && !x.Settings.NoFastPaths {
+		x.limited[a] = true
+	}
 	return oneMorsel(to, func(next push) error {
 		l := &limiter{skip: n.Offset, left: n.Count, hasTies: len(n.Ties) > 0, next: next, out: vector.NewBatch(len(want))}
 		l.full = errors.New("limit reached") // Its own, so that no other limit takes it for its.

@@ -45,7 +45,8 @@ func Run(ctx context.Context, query *plan.Query, options Options, emit func(*vec
 	x := &execution{
 		Options: options, ctx: ctx, workers: options.Settings.WorkerCount(), current: &plan.Figures{},
 		joinFilters: map[*plan.JoinFilter]*joinFilter{}, cutoffs: map[*plan.Scan]*cutoff{}, demands: map[*plan.Scan][]demand{},
-		shared: map[*plan.Shared]*store{}, workTables: map[*plan.Recursive]workTable{}, tooLarge: map[*plan.Aggregate]bool{},
+		shared: map[*plan.Shared]*store{}, workTables: map[*plan.Recursive]workTable{},
+		tooLarge: map[*plan.Aggregate]bool{}, limited: map[*plan.Aggregate]bool{},
 	}
 	defer func() {
 		for _, rows := range x.shared {
@@ -68,6 +69,7 @@ type execution struct {
 	shared      map[*plan.Shared]*store
 	workTables  map[*plan.Recursive]workTable
 	tooLarge    map[*plan.Aggregate]bool // Known not to fit in memory.
+	limited     map[*plan.Aggregate]bool // Only a few of their rows are taken.
 }
 
 // produce pushes a node's rows to a consumer, in batches of just the wanted columns.

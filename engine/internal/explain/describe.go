@@ -178,7 +178,7 @@ func (d *describer) join(n *plan.Join, step Step, depth int) {
 	loops := [...]string{"", " OUTER", " RIGHT OUTER", " FULL OUTER", " OUTER SINGLE", " SEMI", " ANTI", " MARK", " RIGHT SEMI", " RIGHT ANTI"}
 	hash := [...]string{"", " RIGHT OUTER", " OUTER", " FULL OUTER", " RIGHT OUTER SINGLE", " RIGHT SEMI", " RIGHT ANTI", " RIGHT MARK", " SEMI", " ANTI"}
 	switch {
-	case len(n.Bounds) > 0:
+	case len(n.Bounds) > 0 && len(n.Keys) == 0:
 		for _, bound := range n.Bounds {
 			keys = append(keys, &plan.Compare{Op: bound.Op, Left: bound.Left, Right: bound.Right})
 		}

@@ -92,6 +92,11 @@ func floatModulo(a, b float64) float64 {
 	if b == 0 {
 		return a
 	}
+	// A quotient that was rounded up to a whole number gives the wrong sign. Any other is exact.
+	q := math.Trunc(a / b)
+	if rest := math.FMA(-q, b, a); math.Abs(q) < 1<<52 && (rest == 0 || math.Abs(rest) < math.Abs(b) && math.Signbit(rest) == math.Signbit(a)) {
+		return math.Copysign(rest, a)
+	}
 	return math.Mod(a, b)
 }
 

@@ -136,6 +136,7 @@ func (mode rounding) toDecimals(r *request) Kernel {
 }
 
 func (mode rounding) numbersToDecimals(r *request) Kernel {
+	var wholes vector.Vector
 	return func(args columns, rows int, out *vector.Vector) error {
 		v := args[0]
 		if !r.NoFastPaths && (len(args) == 1 || isUniform(args[1])) {
@@ -143,6 +144,8 @@ func (mode rounding) numbersToDecimals(r *request) Kernel {
 				return mode.exact(v, scale, out)
 			} else if mode.scalesFloats(scale) && mode.floats(v, scale, out) {
 				return nil
+			} else if scale < 0 && mode.scalesFloats(0) && towardZero.floats(v, 0, &wholes) { // No fraction can tip tens.
+				return mode.exact(&wholes, scale, out)
 			}
 		}
 		return eachRow(args, rows, out, vector.Ints, func(i int) error {

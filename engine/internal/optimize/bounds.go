@@ -2,12 +2,12 @@ package optimize
 
 import "github.com/lakebook/lakebook/engine/internal/plan"
 
-// findBounds gives a join with no keys the inequalities by which to search its right side, in
-// place of trying every pair. They stay in its condition, so they need only be necessary.
+// findBounds gives a join the inequalities by which to search its right side, or the rows of one
+// key, in place of trying every pair. They stay in its condition, so they need only be necessary.
 func findBounds(o *optimizer) {
 	o.eachNode(func(n plan.Node) {
 		j, ok := n.(*plan.Join)
-		if !ok || len(j.Keys) > 0 {
+		if !ok || j.Index != nil {
 			return
 		}
 		var lower, upper []plan.JoinBound

@@ -20,8 +20,8 @@ func addJoinFilters(o *optimizer) {
 				addJoinFilter(j, i, key.Left, func(scan *plan.Scan, column *plan.Column) bool { return o.filterMayPay(j, key, scan, column) })
 			}
 		}
-		for i, bound := range j.Bounds { // A range costs nothing to make.
-			addJoinFilter(j, i, bound.Left, func(*plan.Scan, *plan.Column) bool { return true })
+		for i := 0; i < len(j.Bounds) && len(j.Keys) == 0; i++ { // A range costs nothing to make.
+			addJoinFilter(j, i, j.Bounds[i].Left, func(*plan.Scan, *plan.Column) bool { return true })
 		}
 	})
 }

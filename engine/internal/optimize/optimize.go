@@ -31,6 +31,7 @@ func rewrites() []rewrite {
 		{name: "inline WITH queries", apply: inlineShared},
 		{name: "merge views", apply: mergeViews},
 		{name: "simplify expressions", apply: simplifyExpressions},
+		{name: "recognise null-safe equalities", apply: recogniseSameness},
 		{name: "narrow outer joins", apply: narrowJoins},
 		{name: "push predicates", apply: pushPredicates},
 		{name: "decorrelate subqueries", apply: decorrelate, required: true},

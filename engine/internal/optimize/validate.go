@@ -102,7 +102,7 @@ func (v *validator) join(n *plan.Join) {
 		v.available(n, []plan.Expr{key.Right}, n.Right.Output())
 	}
 	for _, filter := range n.Filters {
-		v.require(filter.Key < len(n.Bounds) || filter.Key < len(n.Keys) && !n.Keys[filter.Key].NullsMatch, n, "a join filter has no proper key")
+		v.require(len(n.Keys) == 0 && filter.Key < len(n.Bounds) || filter.Key < len(n.Keys) && !n.Keys[filter.Key].NullsMatch, n, "a join filter has no proper key")
 	}
 	v.created = append(v.created, n.Filters...)
 }

@@ -50,8 +50,8 @@ type Join struct {
 
 	// The optimizer's:
 	Keys []JoinKey // Taken out of On.
-	// Bounds are for a join with no Keys: one inequality of On, or a lower and an upper bound on
-	// the left side, by which the right side is sorted and searched. On is still tested in full.
+	// Bounds are one inequality of On, or a lower and an upper bound on the left side, by which the
+	// right side, or each key's part of it, may be sorted and searched. On is still tested in full.
 	Bounds  []JoinBound
 	Filters []*JoinFilter // Those that this join creates.
 	// Index, if set, is probed for each left row instead of building a hash table. Right is

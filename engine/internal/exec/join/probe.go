@@ -31,7 +31,7 @@ type Prober struct {
 	lookup source.Probe
 
 	searchers [2]searcher // For the bounds.
-	ids       []uint32
+	identity  []uint32
 
 	left, right *vector.Batch
 	keys        []*vector.Vector
@@ -102,9 +102,6 @@ func (p *Prober) Push(in *vector.Batch) (err error) {
 }
 
 func (p *Prober) searchTable() error {
-	if len(p.bounds) > 0 {
-		return p.searchBounds()
-	}
 	t := p.table
 	var rows vector.Selection
 	var ids []uint32
@@ -119,6 +116,8 @@ func (p *Prober) searchTable() error {
 	case p.asksOnlyExistence():
 		p.mark(rows)
 		return nil
+	case t.sorted:
+		return p.searchBounds(rows, ids)
 	case t.byKey == nil:
 		return p.consider(pairs{rows, ids})
 	case t.starts == nil:

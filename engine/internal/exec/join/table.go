@@ -25,6 +25,7 @@ type table struct {
 	index  *hashtab.Index // Nil if there are no keys; all rows then have key 0.
 	byKey  []uint32       // Nil if each key's number is its one row.
 	starts []uint32       // Of each key's rows in byKey; nil if each has just one.
+	sorted bool           // Each key's rows are in the order of the bounds.
 }
 
 // Build indexes the right side's rows, which are the join's from now on.
@@ -38,31 +39,33 @@ func (j *Join) Build(blocks []*pile.Block) error {
 	for k, place := range j.RightKeys {
 		t.keys.Columns[k].View(rows.Columns[place], 0, rows.Rows)
 	}
-	if len(j.bounds) > 0 {
-		if err := j.listByBounds(t); err != nil {
-			return err
-		}
+	ids, err := j.indexKeys(t)
+	if err == nil && len(j.bounds) > 0 && (t.index == nil || t.hasLongLists()) {
+		err = j.listByBounds(t, ids)
 	}
 	if j.padsRight() {
 		for _, column := range rows.Columns {
 			column.AppendNull()
 		}
 	}
+	return err
+}
+
+// indexKeys returns the number of each row's key.
+func (j *Join) indexKeys(t *table) (ids []uint32, err error) {
 	if len(j.RightKeys) == 0 {
-		if len(j.bounds) == 0 {
-			t.list(make([]uint32, rows.Rows), 1)
-		}
-		return nil
+		ids = make([]uint32, t.rows.Rows)
+		t.listByKey(ids, 1)
+		return ids, nil
 	}
-	var ids []uint32
 	if t.index, ids, err = hashtab.NewIndex(j.ctx, t.keys, j.nullsMatch, j.settings); err != nil {
-		return err
+		return nil, err
 	}
-	j.hasRows, j.hasNullKey = j.hasRows || rows.Rows > 0, j.hasNullKey || compute.AnyNull(t.keys.Columns[0])
+	j.hasRows, j.hasNullKey = j.hasRows || t.rows.Rows > 0, j.hasNullKey || compute.AnyNull(t.keys.Columns[0])
 	if !j.asksOnlyExistence() {
 		t.list(ids, t.index.Len())
 	}
-	return nil
+	return ids, nil
 }
 
 // list sorts the rows by their keys' numbers.
@@ -73,17 +76,23 @@ func (t *table) list(ids []uint32, distinct int) {
 			highest = max(highest, id)
 		}
 	}
-	if inOrder && len(t.keys.Columns) > 0 {
+	if inOrder {
 		return
 	}
-	if t.byKey = make([]uint32, len(ids)); distinct == len(ids) && !slices.Contains(ids, hashtab.Missing) {
+	if distinct == len(ids) && !slices.Contains(ids, hashtab.Missing) {
+		t.byKey = make([]uint32, len(ids))
 		for row, id := range ids {
 			t.byKey[id] = uint32(row)
 		}
 		return
 	}
-	keys := int(highest) + 1
+	t.listByKey(ids, int(highest)+1)
+}
+
+// listByKey is list for any ids below a number. It keeps the order of each key's rows.
+func (t *table) listByKey(ids []uint32, keys int) {
 	counts := make([]uint32, keys+2)
+	t.byKey = mem.Resize(t.byKey, len(ids))
 	for _, id := range ids {
 		if id != hashtab.Missing {
 			counts[id+2]++
@@ -98,7 +107,7 @@ func (t *table) list(ids []uint32, distinct int) {
 			counts[id+1]++
 		}
 	}
-	t.starts = counts[:keys+1]
+	t.starts, t.byKey = counts[:keys+1], t.byKey[:counts[keys]]
 }
 
 // maxListed is the most values that a join filter passes to a source as a list.
