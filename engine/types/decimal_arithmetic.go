@@ -21,28 +21,40 @@ func (d Decimal) Add(e Decimal) Decimal {
 	case d.exponent < e.exponent:
 		d, e = e, d
 	}
-	a, b := d.magnitude(), e.magnitude()
 	gap := int(d.exponent - e.exponent)
-	zeros := gap
 	if gap > DecimalDigits {
-		// What is cut from e lies far below the last digit kept. It matters only as a borrow.
-		zeros = min(gap, 2*DecimalDigits-a.digits())
-		if inexact := b.dropDigits(min(gap-zeros, DecimalDigits)); inexact && d.negative != e.negative {
-			b.add(&uint256{1})
-		}
+		return d.addFarSmaller(e, gap)
+	}
+	lo, hi, above, top := multiplyWide(d.hi, d.lo, widePowersOfTen[gap][1], widePowersOfTen[gap][0])
+	var opposed uint64
+	if d.negative != e.negative {
+		opposed = ^opposed
+	}
+	lo, carry := bits.Add64(lo, e.lo^opposed, opposed&1)
+	hi, carry = bits.Add64(hi, e.hi^opposed, carry)
+	above, carry = bits.Add64(above, opposed, carry)
+	top += opposed + carry
+	below := uint64(int64(top) >> 63)
+	lo, carry = bits.Add64(lo^below, 0, below&1)
+	hi, carry = bits.Add64(hi^below, 0, carry)
+	above, carry = bits.Add64(above^below, 0, carry)
+	return roundedWords(lo, hi, above, (top^below)+carry, int(e.exponent), d.negative != (below != 0))
+}
+
+// addFarSmaller cuts from e what lies far below the last digit kept. That matters only as a borrow.
+func (d Decimal) addFarSmaller(e Decimal, gap int) Decimal {
+	a, b := d.magnitude(), e.magnitude()
+	zeros := min(gap, 2*DecimalDigits-a.digits())
+	if inexact := b.dropDigits(min(gap-zeros, DecimalDigits)); inexact && d.negative != e.negative {
+		b.add(&uint256{1})
 	}
 	a.appendZeros(zeros)
-	exponent := int(d.exponent) - zeros
-	switch {
-	case d.negative == e.negative:
+	if d.negative == e.negative {
 		a.add(&b)
-	case a.compare(&b) >= 0:
+	} else {
 		a.subtract(&b)
-	default:
-		b.subtract(&a)
-		return rounded(b, exponent, e.negative)
 	}
-	return rounded(a, exponent, d.negative)
+	return rounded(a, int(d.exponent)-zeros, d.negative)
 }
 
 // Sub returns d - e.
@@ -50,12 +62,16 @@ func (d Decimal) Sub(e Decimal) Decimal { return d.Add(e.Neg()) }
 
 // Mul returns d * e.
 func (d Decimal) Mul(e Decimal) Decimal {
-	exponent, negative := int(d.exponent+e.exponent), d.negative != e.negative
 	lo, hi, above, top := multiplyWide(d.hi, d.lo, e.hi, e.lo)
+	return roundedWords(lo, hi, above, top, int(d.exponent+e.exponent), d.negative != e.negative)
+}
+
+// roundedWords is rounded, with the usual cases kept in registers.
+func roundedWords(lo, hi, above, top uint64, exponent int, negative bool) Decimal {
 	if top != 0 || above >= 1<<60 {
 		return rounded(uint256{lo, hi, above, top}, exponent, negative)
 	}
-	if above != 0 || hi > limitHi { // A long number times a short one.
+	if above != 0 || hi > limitHi {
 		length := 128 + bits.Len64(above)
 		if above == 0 {
 			length = 64 + bits.Len64(hi)

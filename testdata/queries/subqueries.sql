@@ -100,3 +100,24 @@ FROM emp e ORDER BY id;
 --> 4 | Flo | Di | Flo
 --> 5 | NULL | Ed | -
 --> 6 | NULL | Flo | NULL
+
+-- Rows are hashed for IN, and a NULL makes it unknown only where the other values agree.
+WITH l (a, b) AS (VALUES (1, 'x'), (1, 'y'), (2, 'y'), (3, 'z'), (NULL, 'x'), (NULL, 'w'), (3, NULL), (4, NULL), (NULL, NULL)),
+  r (a, b) AS (VALUES (1, 'x'), (2, NULL), (3, 'y'), (3, 'y'))
+SELECT a, b, (a, b) IN (SELECT a, b FROM r) listed, (a, b) IN (SELECT a, b FROM r WHERE b IS NOT NULL) complete, (a, b) IN (SELECT a, b FROM r WHERE a > 9) nowhere
+FROM l ORDER BY a, b;
+--> A | B | LISTED | COMPLETE | NOWHERE
+--> 1 | x | TRUE | TRUE | FALSE
+--> 1 | y | FALSE | FALSE | FALSE
+--> 2 | y | NULL | FALSE | FALSE
+--> 3 | z | FALSE | FALSE | FALSE
+--> 3 | NULL | NULL | NULL | FALSE
+--> 4 | NULL | FALSE | FALSE | FALSE
+--> NULL | w | NULL | FALSE | FALSE
+--> NULL | x | NULL | NULL | FALSE
+--> NULL | NULL | NULL | NULL | FALSE
+
+WITH t AS (SELECT LEVEL a, NULLIF(MOD(LEVEL, 500), 0) b FROM dual CONNECT BY LEVEL <= 2000)
+SELECT COUNT(*) n FROM t WHERE (a, b) NOT IN (SELECT 2 * a, MOD(2 * b, 500) FROM t);
+--> N
+--> 1000

@@ -93,7 +93,7 @@ func isEstimable(e plan.Expr) bool {
 	switch {
 	case !ok || call.Type().Kind != types.Number:
 		return false
-	case call.Fn.Name == "*":
+	case call.Fn.Name == "*" || call.Fn.Name == "ABS":
 		return slices.ContainsFunc(call.Args, func(factor plan.Expr) bool { return isEstimable(factor) && !isLogarithm(factor) })
 	}
 	return call.Fn.Name == "/" || call.Fn.Name == "SQRT" || isLogarithm(e) || isDateDifference(call)

@@ -24,7 +24,7 @@ func (x *execution) join(n *plan.Join, want []*plan.Column, to consumer) error {
 	if err != nil {
 		return err
 	}
-	return x.hashJoin(j, left, right, n.Filters, to, maxDepth*mem.Bit(len(j.RightKeys) == 0))
+	return x.hashJoin(j, left, right, n.Filters, to, maxDepth*mem.Bit(!j.IsDivisible()))
 }
 
 func (x *execution) hashJoin(j *join.Join, left feed, right *store, filters []*plan.JoinFilter, to consumer, depth int) error {

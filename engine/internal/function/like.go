@@ -16,6 +16,12 @@ func like(r *request) Kernel {
 	return func(args columns, rows int, out *vector.Vector) error {
 		results := out.MakeInts(rows, 0)
 		out.InheritNulls(args...)
+		if len(args) == 2 && !r.NoFastPaths && changesOften(args[1]) {
+			for i := range results {
+				results[i] = int64(mem.Bit(pattern.MatchOnce(args[1].Text(i), args[0].Text(i))))
+			}
+			return nil
+		}
 		return patterns.runs(args[1:], rows, func(p *pattern.Like, from, to int) error {
 			if p != nil {
 				matchLike(p, args[0].Spans[from:to], args[0].Bytes, results[from:to], r.NoFastPaths)
@@ -23,6 +29,17 @@ func like(r *request) Kernel {
 			return nil
 		})
 	}
+}
+
+// changesOften judges from the first rows whether a pattern differs from row to row, as in a join.
+func changesOften(patterns *vector.Vector) bool {
+	const shortRun = 8
+	rows := min(patterns.Len(), 2*shortRun)
+	if rows == 0 {
+		return false
+	}
+	first := sameTextUntil(patterns, 0, rows)
+	return first < rows && sameTextUntil(patterns, first, rows)-first < shortRun
 }
 
 func matchLike(p *pattern.Like, spans []vector.Span, data []byte, results []int64, plainOnly bool) {

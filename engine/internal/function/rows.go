@@ -177,7 +177,7 @@ func sameTextUntil(v *vector.Vector, from, limit int) int {
 }
 
 func (c *compiler[T]) at(params columns, i int) (compiled T, err error) {
-	const mostKnown = 256
+	const mostKnown = 1 << 13 // More than a table of rules has.
 	if len(params) > 0 && isNull(params[0], i) {
 		return compiled, nil
 	}

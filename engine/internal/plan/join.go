@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"github.com/lakebook/lakebook/engine/internal/source"
 	"github.com/lakebook/lakebook/engine/sqlerr"
 )
@@ -37,7 +39,7 @@ type Join struct {
 
 	// Mark is true if some matching right row passes Test, else NULL if Test is NULL for
 	// one, else false. A nil Test passes all: that is EXISTS, and the rest are IN and ANY.
-	// A Test that is one equality between the sides is hashed if there are no Keys and no On.
+	// A Test of equalities between the sides is hashed if there are no Keys and no On.
 	Mark *Column
 	Test Expr
 
@@ -82,9 +84,10 @@ type JoinFilter struct {
 }
 
 // HashesTest reports whether the join finds its matches by hashing Test: it has nothing else
-// to go by, and Test equates an expression of the left side with one of the right.
+// to go by, and each part of Test equates an expression of the left side with one of the right.
 func (n *Join) HashesTest() bool {
-	test, ok := n.Test.(*Compare)
-	return ok && test.Op == Equal && len(n.Keys)+len(n.On) == 0 &&
-		UsesOnly(test.Left, n.Left.Output()) && UsesOnly(test.Right, n.Right.Output())
+	return n.Test != nil && len(n.Keys)+len(n.On) == 0 && !slices.ContainsFunc(Conjuncts(n.Test), func(e Expr) bool {
+		c, ok := e.(*Compare)
+		return !ok || c.Op != Equal || !UsesOnly(c.Left, n.Left.Output()) || !UsesOnly(c.Right, n.Right.Output())
+	})
 }

@@ -32,7 +32,7 @@ type Join struct {
 	bounds      []bound
 	conditions  []plan.Expr
 	test        plan.Expr
-	keyIsTest   bool // A Mark join's equality is hashed, and NULLs on either side make it unknown.
+	keyIsTest   bool // A Mark join's equalities are hashed.
 
 	hasRows, hasNullKey bool // Of the whole right side.
 	table               *table
@@ -46,9 +46,13 @@ type Join struct {
 func New(ctx context.Context, n *plan.Join, want []*plan.Column, settings config.Settings) *Join {
 	j := &Join{ctx: ctx, node: n, settings: settings, want: want, conditions: n.On, test: n.Test}
 	keys, right := n.Keys, n.Right.Output()
-	if n.HashesTest() {
-		equality := n.Test.(*plan.Compare)
-		keys, j.test, j.keyIsTest = []plan.JoinKey{{Left: equality.Left, Right: equality.Right}}, nil, true
+	if j.keyIsTest = n.HashesTest(); j.keyIsTest {
+		for _, term := range plan.Conjuncts(n.Test) {
+			keys = append(keys, plan.JoinKey{Left: term.(*plan.Compare).Left, Right: term.(*plan.Compare).Right})
+		}
+		if len(keys) == 1 {
+			j.test = nil
+		}
 	}
 	if n.Index != nil {
 		j.conditions = slices.Concat(n.Right.(*plan.Scan).Filter, n.On)
@@ -83,6 +87,9 @@ func (j *Join) Part(hasNullKey bool) *Join {
 	part.hasRows, part.hasNullKey = true, j.hasNullKey || hasNullKey
 	return part
 }
+
+// IsDivisible reports whether the rows of each key can be joined apart from the others.
+func (j *Join) IsDivisible() bool { return len(j.RightKeys) > 0 && !j.testsRow() }
 
 // UseIndex makes the join probe its plan's index, for the table's columns at these positions.
 func (j *Join) UseIndex(positions []int) { j.indexedColumns = positions }

@@ -81,21 +81,6 @@ func (p *Prober) finishBatch() error {
 	return nil
 }
 
-// markUnknowns applies IN's rule for NULLs, when its equality was hashed.
-func (p *Prober) markUnknowns() {
-	if !p.keyIsTest || !p.hasRows {
-		return
-	}
-	if key, _ := p.keys[0].Locate(0); !p.hasNullKey && !key.HasNulls() {
-		return
-	}
-	for row, mark := range p.marks {
-		if mark == eval.False && (p.hasNullKey || p.keys[0].IsNull(row)) {
-			p.marks[row] = eval.Unknown
-		}
-	}
-}
-
 // emitPadded outputs matches, and in their places among them the unmatched left rows before end.
 func (p *Prober) emitPadded(c pairs, end int) error {
 	nulls, out := uint32(p.right.Rows), &p.padded

@@ -111,6 +111,9 @@ func (p *Prober) searchTable() error {
 		rows, ids = vector.All(p.left.Rows), make([]uint32, p.left.Rows)
 	}
 	switch {
+	case p.testsRow():
+		p.mark(rows)
+		return p.searchUnknowns()
 	case len(rows) == 0:
 		return nil
 	case p.asksOnlyExistence():
@@ -139,10 +142,11 @@ func (p *Prober) enumerate(rows vector.Selection, ids, starts, ends []uint32) er
 		if onceForEachKey && p.isSpent(id) {
 			continue
 		}
-		for _, match := range t.byKey[starts[id]:ends[id]] {
-			left[n], right[n] = rows[i], match
-			if n++; n < size {
-				continue
+		for matches := t.byKey[starts[id]:ends[id]]; len(matches) > 0; {
+			taken := min(len(matches), size-n)
+			fillPairs(left[n:n+taken], right[n:n+taken], rows[i], matches)
+			if n, matches = n+taken, matches[taken:]; n < size {
+				break
 			}
 			if err := p.consider(p.candidates); err != nil {
 				return err
@@ -153,6 +157,20 @@ func (p *Prober) enumerate(rows vector.Selection, ids, starts, ends []uint32) er
 		}
 	}
 	return p.consider(pairs{left[:n], right[:n]})
+}
+
+// fillPairs puts one left row beside each of the first matches.
+func fillPairs(left []uint16, right []uint32, row uint16, matches []uint32) {
+	const few = 16
+	for i := range min(len(left), few) {
+		left[i], right[i] = row, matches[i]
+	}
+	if len(left) > few {
+		copy(right, matches)
+		for filled := few; filled < len(left); filled *= 2 {
+			copy(left[filled:], left[:filled])
+		}
+	}
 }
 
 // isSpent reports whether a key's rows have met a left row, and notes that they now have.
@@ -166,7 +184,7 @@ func (p *Prober) isSpent(id uint32) bool {
 // isDecided reports whether further matches of a left row would change nothing.
 func (p *Prober) isDecided(row uint16) bool {
 	kind := p.node.Kind
-	return (kind == plan.Semi || kind == plan.Anti || kind == plan.Mark) && p.marks[row] == eval.True
+	return (kind == plan.Semi || kind == plan.Anti || kind == plan.Mark) && (p.marks[row] == eval.True || p.keyIsTest && p.marks[row] == eval.Unknown)
 }
 
 func (p *Prober) searchIndex() error {

@@ -62,7 +62,9 @@ func (j *Join) indexKeys(t *table) (ids []uint32, err error) {
 		return nil, err
 	}
 	j.hasRows, j.hasNullKey = j.hasRows || t.rows.Rows > 0, j.hasNullKey || compute.AnyNull(t.keys.Columns[0])
-	if !j.asksOnlyExistence() {
+	if j.testsRow() {
+		t.listIncompleteFirst()
+	} else if !j.asksOnlyExistence() {
 		t.list(ids, t.index.Len())
 	}
 	return ids, nil

@@ -40,6 +40,9 @@ func TestLikeAgreesWithRegexp(t *testing.T) {
 				Suffix:   strings.HasSuffix(text, string(literal)),
 				Contains: strings.Contains(text, string(literal)),
 			}[shape]
+			if !strings.Contains(pattern, "!") && MatchOnce([]byte(pattern), []byte(text)) != want {
+				t.Fatalf("%q LIKE %q is not %v when not compiled", text, pattern, want)
+			}
 			if got := like.Match([]byte(text)); got != want || byShape != want {
 				t.Fatalf("%q LIKE %q = %v (by shape, %v), want %v", text, pattern, got, byShape, want)
 			}
