@@ -74,6 +74,10 @@ def about_events(file: str) -> Iterator[Case]:
     return queries(file, {"events": files(data.other_events())})
 
 
+def idioms() -> Iterator[Case]:
+    return queries("idioms.sql", {"events": files(data.other_events()), **tpch_tables()})
+
+
 def fresh() -> Iterator[Case]:
     """The questions take turns on three sets of files."""
     folders = itertools.cycle([data.gzip_events, data.zstd_events, data.lz4_events])
@@ -164,6 +168,7 @@ COMPARISONS = {
     "questions": Comparison("An analyst's questions", lambda: about_events("questions.sql")),
     "functions": Comparison("Questions that lean on functions", lambda: about_events("functions.sql")),
     "orders": Comparison("An analyst's questions about orders", lambda: queries("orders.sql", tpch_tables())),
+    "idioms": Comparison("Awkward joins, and arithmetic in 38 digits", idioms),
     "fresh": Comparison("Questions not tuned to", fresh),
     "formats": Comparison("Other formats, and writing", formats, repeats=False),
     "spill": Comparison("A gigabyte of work, under limits of 100 and 300 MB", spill, repeats=False),
