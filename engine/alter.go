@@ -14,8 +14,8 @@ import (
 	"github.com/lakebook/lakebook/engine/types"
 )
 
-// MaxColumns is the most columns in an internal table.
-const MaxColumns = 4096
+// maxColumns is the most columns in an internal table.
+const maxColumns = 4096
 
 const (
 	columnExists   sqlerr.Code = 1430
@@ -107,8 +107,8 @@ func checkColumnName(schema *store.Schema, name syntax.Ident, ifTaken sqlerr.Cod
 // addColumns adds columns to a schema. Each is filled, in the rows that are there, with its default.
 // It returns the positions of those for which that has still to be done, since it varies from row to row.
 func (st *statement) addColumns(schema *store.Schema, definitions []syntax.ColumnDef, ifTaken sqlerr.Code) (unfilled []int, err error) {
-	if len(schema.Columns)+len(definitions) > MaxColumns {
-		return nil, sqlerr.New(tooManyColumns, "a table can have at most %d columns", MaxColumns)
+	if len(schema.Columns)+len(definitions) > maxColumns {
+		return nil, sqlerr.New(tooManyColumns, "a table can have at most %d columns", maxColumns)
 	}
 	isNewTable := len(schema.Columns) == 0
 	for _, d := range definitions {

@@ -49,7 +49,7 @@ func cacheRoutines() []Routine {
 func (c *Call) externalTable() (*catalog.Table, error) {
 	t, err := c.Table("table_name")
 	if err == nil && t.Files == nil {
-		err = c.Blame("table_name", sqlerr.New(sqlerr.NotOnExternalTables, "%s is not an external table", t.Name))
+		err = c.blame("table_name", sqlerr.New(sqlerr.NotOnExternalTables, "%s is not an external table", t.Name))
 	}
 	return t, err
 }
@@ -60,7 +60,7 @@ func createCache(c *Call) error {
 		return err
 	}
 	if kind := strings.ToUpper(c.Text("partition_type")); kind != "" && kind != "PATH" && kind != "FILE" {
-		return c.Blame("partition_type", sqlerr.New(wrongArguments, "partition_type must be PATH or FILE"))
+		return c.blame("partition_type", sqlerr.New(wrongArguments, "partition_type must be PATH or FILE"))
 	}
 	cache := c.Catalog.Lake.Pins(t.Files)
 	if cache.Exists {
@@ -83,7 +83,7 @@ func onCache(run func(*Call, *pin.Table) error) func(*Call) error {
 }
 
 func (c *Call) noCache(table string) error {
-	return c.Blame("table_name", sqlerr.New(noSuchCache, "%s has no cache on disk", table).WithHint("USER_EXTERNAL_TAB_CACHES lists those that exist."))
+	return c.blame("table_name", sqlerr.New(noSuchCache, "%s has no cache on disk", table).WithHint("USER_EXTERNAL_TAB_CACHES lists those that exist."))
 }
 
 func switching(disabled bool) func(*Call) error {
@@ -132,13 +132,13 @@ func (c *Call) checkCacheProperty() error {
 	if strings.EqualFold(c.Text("property_name"), sizeProperty) {
 		return nil
 	}
-	return c.Blame("property_name", sqlerr.New(sqlerr.Unimplemented, "the only property of the cache is %s", sizeProperty))
+	return c.blame("property_name", sqlerr.New(sqlerr.Unimplemented, "the only property of the cache is %s", sizeProperty))
 }
 
 func setCacheSize(c *Call) error {
 	bytes, err := c.Number("property_value", 0)
 	if err == nil && !(bytes >= 0 && bytes < 1<<62) {
-		err = c.Blame("property_value", sqlerr.New(sqlerr.ArgumentOutOfRange, "%s must be a number of bytes", sizeProperty))
+		err = c.blame("property_value", sqlerr.New(sqlerr.ArgumentOutOfRange, "%s must be a number of bytes", sizeProperty))
 	}
 	if err = cmp.Or(c.checkCacheProperty(), err); err != nil {
 		return err

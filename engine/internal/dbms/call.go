@@ -108,7 +108,7 @@ func (c *Call) Text(param string) string { return string(c.arg(param).Value.Appe
 func (c *Call) Number(param string, fallback float64) (float64, error) {
 	value, err := function.Env{}.ParseValue(types.BinaryDouble, c.Text(param))
 	if err != nil || value.IsNull() {
-		return fallback, c.Blame(param, err)
+		return fallback, c.blame(param, err)
 	}
 	return value.Float, nil
 }
@@ -117,7 +117,7 @@ func (c *Call) Number(param string, fallback float64) (float64, error) {
 func (c *Call) Bool(param string, fallback bool) (bool, error) {
 	value, err := function.Env{}.ParseValue(types.Boolean, c.Text(param))
 	if err != nil || value.IsNull() {
-		return fallback, c.Blame(param, err)
+		return fallback, c.blame(param, err)
 	}
 	return value.IsTrue(), nil
 }
@@ -128,7 +128,7 @@ func (c *Call) Name(param string) (string, error) {
 		return "", nil
 	}
 	name, err := ParseName(c.Text(param))
-	return name, c.Blame(param, err)
+	return name, c.blame(param, err)
 }
 
 // ParseName reads a name that is given as text. Its error does not quote the text, which may be
@@ -149,18 +149,18 @@ func (c *Call) Table(param string) (*catalog.Table, error) {
 		return nil, err
 	}
 	t, err := c.Catalog.Table(name)
-	return t, c.Blame(param, err)
+	return t, c.blame(param, err)
 }
 
-// Return gives a value back through a parameter, if it has an argument.
-func (c *Call) Return(param string, value types.Value) {
+// giveBack returns a value through a parameter, if it has an argument.
+func (c *Call) giveBack(param string, value types.Value) {
 	if position, ok := c.given[param]; ok {
 		c.out[position] = value
 	}
 }
 
-// Blame places an error, which may be nil, at an argument.
-func (c *Call) Blame(param string, err error) error {
+// blame places an error, which may be nil, at an argument.
+func (c *Call) blame(param string, err error) error {
 	if err == nil {
 		return nil
 	}

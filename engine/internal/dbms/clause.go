@@ -41,7 +41,7 @@ func (c *Call) readClause(draft *lake.Definition) error {
 		r.fail("the clause should have ended")
 	}
 	if r.err != nil {
-		return c.Blame(param, within(param, r.text, r.err))
+		return c.blame(param, within(param, r.text, r.err))
 	}
 	return nil
 }

@@ -54,7 +54,7 @@ func createCredential(c *Call) error {
 	case !c.Has("username"):
 		return sqlerr.New(badCredentialAttribute, "a credential needs a username, which is the access key")
 	case slices.Contains(c.Catalog.CredentialNames(), name):
-		return c.Blame("credential_name", sqlerr.New(credentialExists, "credential %s already exists", name).
+		return c.blame("credential_name", sqlerr.New(credentialExists, "credential %s already exists", name).
 			WithHint("Change it with DBMS_CLOUD.UPDATE_CREDENTIAL, or drop it first."))
 	}
 	keys := objstore.Credential{AccessKey: c.Text("username"), SecretKey: c.Text("password"), SessionToken: c.Text("session_token")}
@@ -67,7 +67,7 @@ func (c *Call) credential() (string, *catalog.Credential, error) {
 		return "", nil, err
 	}
 	credential, err := c.Catalog.Credential(name)
-	return name, credential, c.Blame("credential_name", err)
+	return name, credential, c.blame("credential_name", err)
 }
 
 // Keys returns the name in the argument credential_name, which may be NULL, and what it signs with.
@@ -75,7 +75,7 @@ func (c *Call) Keys() (name string, keys objstore.Credential, err error) {
 	if name, err = c.Name("credential_name"); err == nil {
 		keys, err = c.Catalog.Keys(name)
 	}
-	return name, keys, c.Blame("credential_name", err)
+	return name, keys, c.blame("credential_name", err)
 }
 
 func dropCredential(c *Call) error {
@@ -114,10 +114,10 @@ func setAttribute(c *Call, credential *catalog.Credential) error {
 	attributes := map[string]*string{"username": &keys.AccessKey, "password": &keys.SecretKey, "session_token": &keys.SessionToken}
 	attribute := attributes[strings.ToLower(c.Text("attribute"))]
 	if attribute == nil {
-		return c.Blame("attribute", sqlerr.New(badCredentialAttribute, "the attribute must be username, password or session_token"))
+		return c.blame("attribute", sqlerr.New(badCredentialAttribute, "the attribute must be username, password or session_token"))
 	}
 	if *attribute = c.Text("value"); attribute == &keys.AccessKey && keys.AccessKey == "" {
-		return c.Blame("value", sqlerr.New(badCredentialAttribute, "a credential's username cannot be NULL"))
+		return c.blame("value", sqlerr.New(badCredentialAttribute, "a credential's username cannot be NULL"))
 	}
 	return nil
 }

@@ -25,11 +25,11 @@ func exportData(c *Call) error {
 		return err
 	}
 	if len(objstore.SplitURIs(c.Text("file_uri_list"))) > 1 {
-		return c.Blame("file_uri_list", sqlerr.New(sqlerr.BadURI, "an export goes to one URI, not to a list"))
+		return c.blame("file_uri_list", sqlerr.New(sqlerr.BadURI, "an export goes to one URI, not to a list"))
 	}
 	options, err := format.ParseOptions(c.Text("format"))
 	if err != nil {
-		return c.Blame("format", err)
+		return c.blame("format", err)
 	}
 	if !options.Has("overwrite") && !options.Has("append") && strings.HasSuffix(target.Key, "/") {
 		options["append"] = true // As in Oracle, each call adds its own files.
@@ -41,9 +41,9 @@ func exportData(c *Call) error {
 			c.Note("%s", summary)
 			return nil
 		case sqlerr.From(err).Span != sqlerr.Span{}:
-			return c.Blame("query", within("query", c.Text("query"), err))
+			return c.blame("query", within("query", c.Text("query"), err))
 		}
-		return c.Blame(culprit(err), err)
+		return c.blame(culprit(err), err)
 	})
 }
 

@@ -57,7 +57,7 @@ func (c *Call) draft() (draft lake.Definition, keys objstore.Credential, err err
 		return draft, keys, err
 	}
 	if draft.Format, err = format.ParseOptions(c.Text("format")); err != nil {
-		return draft, keys, c.Blame("format", err)
+		return draft, keys, c.blame("format", err)
 	}
 	if !lake.DescribesItself(draft.Format) { // Otherwise columns are matched by name, and a field_list says nothing.
 		if err := c.Refuse("field_list"); err != nil {
@@ -65,7 +65,7 @@ func (c *Call) draft() (draft lake.Definition, keys objstore.Credential, err err
 		}
 	}
 	draft.Columns, err = parseColumns(c.Text("column_list"))
-	return draft, keys, c.Blame("column_list", err)
+	return draft, keys, c.blame("column_list", err)
 }
 
 func parseColumns(list string) (columns []format.Column, err error) {
@@ -100,18 +100,18 @@ func within(param, text string, err error) error {
 // create looks at a draft's files, and adds the table to the catalog. A hybrid one has rows as well.
 func (c *Call) create(draft lake.Definition, keys objstore.Credential, isHybrid bool) error {
 	if err := c.Catalog.CheckFree(draft.Name); err != nil {
-		return c.Blame("table_name", err)
+		return c.blame("table_name", err)
 	}
 	files, err := c.Catalog.Define(c.Ctx, draft, keys)
 	if err != nil {
-		return c.Blame(culprit(err), err)
+		return c.blame(culprit(err), err)
 	}
 	for _, warning := range files.Warnings() {
 		c.Note("%s", warning)
 	}
 	t := &catalog.Table{Name: draft.Name, Created: c.Now, Files: files}
 	if err := t.CheckPartitions(); err != nil {
-		return c.Blame("partitioning_clause", err)
+		return c.blame("partitioning_clause", err)
 	}
 	if isHybrid {
 		schema := &store.Schema{Name: t.Name}

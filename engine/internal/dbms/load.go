@@ -51,7 +51,7 @@ func copyData(c *Call) error {
 		return err
 	}
 	if t.RowsID == "" {
-		return c.Blame("table_name", sqlerr.New(sqlerr.NotOnExternalTables, "%s is not a table that rows can be loaded into", t.Name))
+		return c.blame("table_name", sqlerr.New(sqlerr.NotOnExternalTables, "%s is not a table that rows can be loaded into", t.Name))
 	}
 	draft, keys, err := c.draft()
 	if err != nil {
@@ -63,13 +63,13 @@ func copyData(c *Call) error {
 	return c.operate("COPY", t.Name, func(op *operation) error {
 		definition, err := c.Catalog.Define(c.Ctx, draft, keys)
 		if err != nil {
-			return c.Blame(culprit(err), err)
+			return c.blame(culprit(err), err)
 		}
 		for _, warning := range definition.Warnings() {
 			c.Note("%s", warning)
 		}
 		if len(definition.Columns) > len(draft.Columns) {
-			return c.Blame("format", sqlerr.New(sqlerr.InvalidIdentifier, "%s has no column for the partition key %s",
+			return c.blame("format", sqlerr.New(sqlerr.InvalidIdentifier, "%s has no column for the partition key %s",
 				t.Name, definition.Columns[len(draft.Columns)].Name))
 		}
 		files, err := c.Catalog.OpenDefinition(c.Ctx, definition, keys, catalog.Part{})

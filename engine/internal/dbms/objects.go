@@ -28,7 +28,7 @@ func (c *Call) location(param string) (objstore.Location, error) {
 		return objstore.Location{}, err
 	}
 	location, err := c.Objects.Locate(c.Text(param), keys)
-	return location, c.Blame(param, err)
+	return location, c.blame(param, err)
 }
 
 func listObjects(c *Call) (rows []Row, err error) {
@@ -39,7 +39,7 @@ func listObjects(c *Call) (rows []Row, err error) {
 	}
 	for page, err := range location.Store.List(c.Ctx, objstore.Listing{Prefix: location.Prefix()}) {
 		if err != nil {
-			return nil, c.Blame("location_uri", err)
+			return nil, c.blame("location_uri", err)
 		}
 		for _, object := range page.Objects {
 			name, below := strings.CutPrefix(object.Key, location.Root())
@@ -72,5 +72,5 @@ func deleteObject(c *Call) error {
 	} else if force && sqlerr.Is(err, sqlerr.ObjectNotFound) {
 		return nil
 	}
-	return c.Blame("object_uri", err)
+	return c.blame("object_uri", err)
 }

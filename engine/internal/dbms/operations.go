@@ -47,7 +47,7 @@ func (c *Call) operate(kind, table string, work func(*operation) error) error {
 	log.lastID++
 	op := &operation{id: log.lastID, kind: kind, table: table, start: time.Now()}
 	log.mu.Unlock()
-	c.Return("operation_id", types.NewInt(int64(op.id)))
+	c.giveBack("operation_id", types.NewInt(int64(op.id)))
 
 	op.failure = work(op)
 	op.end = time.Now()
@@ -158,7 +158,7 @@ func deleteOperation(c *Call) error {
 	const noSuchOperation sqlerr.Code = 20027
 	id, err := c.Number("id", 0)
 	if err == nil && !c.Operations.remove(func(op *operation) bool { return float64(op.id) == id }) {
-		return c.Blame("id", sqlerr.New(noSuchOperation, "there is no operation %v", id).WithHint("USER_LOAD_OPERATIONS lists them."))
+		return c.blame("id", sqlerr.New(noSuchOperation, "there is no operation %v", id).WithHint("USER_LOAD_OPERATIONS lists them."))
 	}
 	return err
 }

@@ -23,7 +23,7 @@ func createPartitionedTable(c *Call) error {
 			return err
 		}
 		if at := slices.IndexFunc(draft.Partitions, isInternal); at >= 0 {
-			return c.Blame("partitioning_clause", sqlerr.New(badPartitioningClause, "partition %s has no LOCATION", draft.Partitions[at].Name).
+			return c.blame("partitioning_clause", sqlerr.New(badPartitioningClause, "partition %s has no LOCATION", draft.Partitions[at].Name).
 				WithHint("For a table with internal partitions too, use DBMS_CLOUD.CREATE_HYBRID_PART_TABLE."))
 		}
 	}
@@ -39,9 +39,9 @@ func createHybridTable(c *Call) error {
 	case err != nil:
 		return err
 	case !slices.ContainsFunc(draft.Partitions, isExternal):
-		return c.Blame("partitioning_clause", sqlerr.New(badPartitioningClause, "a hybrid table needs a partition with an EXTERNAL LOCATION"))
+		return c.blame("partitioning_clause", sqlerr.New(badPartitioningClause, "a hybrid table needs a partition with an EXTERNAL LOCATION"))
 	case len(draft.PartitionBy) > 1:
-		return c.Blame("partitioning_clause", sqlerr.New(sqlerr.Unimplemented, "a hybrid table's partition key can have only one column"))
+		return c.blame("partitioning_clause", sqlerr.New(sqlerr.Unimplemented, "a hybrid table's partition key can have only one column"))
 	}
 	return c.create(draft, keys, true)
 }
@@ -58,7 +58,7 @@ func syncPartitionedTable(c *Call) error {
 		return err
 	}
 	if t.Files == nil {
-		return c.Blame("table_name", sqlerr.New(badName, "%s is not an external table", t.Name))
+		return c.blame("table_name", sqlerr.New(badName, "%s is not an external table", t.Name))
 	}
 	keys, err := c.Catalog.Keys(t.Files.Credential)
 	if err != nil {
@@ -66,7 +66,7 @@ func syncPartitionedTable(c *Call) error {
 	}
 	synced := *t
 	if synced.Files, err = c.Catalog.Lake.Sync(c.Ctx, t.Files, keys, updateColumns); err != nil {
-		return c.Blame("table_name", err)
+		return c.blame("table_name", err)
 	}
 	c.Note("%s had %d partitions, and now has %d.", t.Name, len(t.Files.Partitions), len(synced.Files.Partitions))
 	return c.Catalog.Put(&synced)

@@ -40,13 +40,13 @@ func adding(choose func(*Call) (choice, error)) func(*Call) error {
 			return err
 		}
 		if p.Columns, err = c.columnsToPin(files); err != nil {
-			return c.Blame("columns", err)
+			return c.blame("columns", err)
 		}
 		if p.Files, err = c.narrow(t, p.Files); err != nil {
 			return err
 		}
 		if c.Has("file_url") && len(p.Files) == 0 {
-			return c.Blame("file_url", sqlerr.New(sqlerr.ObjectNotFound, "%s has no file with that URL", t.Name).
+			return c.blame("file_url", sqlerr.New(sqlerr.ObjectNotFound, "%s has no file with that URL", t.Name).
 				WithHint("SELECT DISTINCT file$path || file$name lists those that it has."))
 		}
 		if _, err := files.UnpinStale(c.Ctx, all, false); err != nil {
@@ -99,20 +99,20 @@ func (c *Call) narrow(t *catalog.Table, files []lake.File) ([]lake.File, error) 
 	if c.Has("where_clause") {
 		keys, err := c.filesWhere(t, c.Text("where_clause"))
 		if err != nil {
-			return nil, c.Blame("where_clause", err)
+			return nil, c.blame("where_clause", err)
 		}
 		files = slices.DeleteFunc(files, func(f lake.File) bool { return !keys[f.Key] })
 	}
 	percent, err := c.Number("percent_files", 100)
 	if err == nil && !(percent > 0 && percent <= 100) {
-		err = c.Blame("percent_files", sqlerr.New(sqlerr.ArgumentOutOfRange, "percent_files must be above 0, and at most 100"))
+		err = c.blame("percent_files", sqlerr.New(sqlerr.ArgumentOutOfRange, "percent_files must be above 0, and at most 100"))
 	}
 	if err != nil {
 		return nil, err
 	}
 	most, err := c.Number("max_files", math.Ceil(float64(len(files))*percent/100))
 	if err == nil && !(most >= 0) {
-		err = c.Blame("max_files", sqlerr.New(sqlerr.ArgumentOutOfRange, "max_files cannot be negative"))
+		err = c.blame("max_files", sqlerr.New(sqlerr.ArgumentOutOfRange, "max_files cannot be negative"))
 	}
 	if err != nil {
 		return nil, err
@@ -160,13 +160,13 @@ func oneFile(c *Call) (choice, error) {
 func filesLike(c *Call) (choice, error) {
 	var filters []string
 	if err := json.Unmarshal([]byte(c.Text("path_filters")), &filters); err != nil {
-		return nil, c.Blame("path_filters", sqlerr.New(wrongArguments, "path_filters is not a JSON array of patterns").WithHint(`Write it like '["%%/year=2026/%%"]'.`))
+		return nil, c.blame("path_filters", sqlerr.New(wrongArguments, "path_filters is not a JSON array of patterns").WithHint(`Write it like '["%%/year=2026/%%"]'.`))
 	}
 	patterns := make([]*pattern.Like, len(filters))
 	for i, filter := range filters {
 		var err error
 		if patterns[i], err = pattern.CompileLike(filter, c.Text("esc_char")); err != nil {
-			return nil, c.Blame("path_filters", err)
+			return nil, c.blame("path_filters", err)
 		}
 	}
 	return func(uri string, _ time.Time) bool {
@@ -198,5 +198,5 @@ func (c *Call) ago(param string) (time.Time, error) {
 	if value.Kind == types.IntervalYM {
 		return c.Now.AddDate(0, -amount, 0), nil
 	}
-	return c.Now.Add(-time.Duration(amount) * time.Second), c.Blame(param, err)
+	return c.Now.Add(-time.Duration(amount) * time.Second), c.blame(param, err)
 }

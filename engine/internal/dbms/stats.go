@@ -62,7 +62,7 @@ func onTable(run func(*Call, *catalog.Table) error) func(*Call) error {
 			return err
 		}
 		if t.View != nil {
-			return c.Blame("tabname", sqlerr.New(cannotAnalyze, "%s is a view, and has no statistics", t.Name))
+			return c.blame("tabname", sqlerr.New(cannotAnalyze, "%s is a view, and has no statistics", t.Name))
 		}
 		return run(c, t)
 	}
@@ -71,7 +71,7 @@ func onTable(run func(*Call, *catalog.Table) error) func(*Call) error {
 func gatherSchemaStatistics(c *Call) error {
 	option := strings.ToUpper(c.Text("options"))
 	if option != "" && option != "GATHER" && option != "GATHER STALE" && option != "GATHER AUTO" {
-		return c.Blame("options", sqlerr.New(badStatsOption, "options must be GATHER, GATHER STALE or GATHER AUTO"))
+		return c.blame("options", sqlerr.New(badStatsOption, "options must be GATHER, GATHER STALE or GATHER AUTO"))
 	}
 	tables, err := c.Catalog.Tables()
 	if err != nil {
@@ -122,14 +122,14 @@ func (c *Call) gatherOptions(t *catalog.Table) (options stats.Options, err error
 	}
 	percent, err := c.Number("estimate_percent", autoSampleSize)
 	if err != nil || !(percent >= 0 && percent <= 100) {
-		return options, c.Blame("estimate_percent", sqlerr.New(badStatsOption, "estimate_percent must be from 0.000001 to 100"))
+		return options, c.blame("estimate_percent", sqlerr.New(badStatsOption, "estimate_percent must be from 0.000001 to 100"))
 	}
 	if percent != autoSampleSize {
 		options.Share = percent / 100
 	}
 	degree, err := c.Number("degree", autoDegree)
 	if err != nil || !(degree >= 1) {
-		return options, c.Blame("degree", sqlerr.New(badStatsOption, "degree must be 1 or more"))
+		return options, c.blame("degree", sqlerr.New(badStatsOption, "degree must be 1 or more"))
 	}
 	options.Settings.Workers = int(min(degree, float64(c.Settings.WorkerCount())))
 	var columns []string
@@ -138,7 +138,7 @@ func (c *Call) gatherOptions(t *catalog.Table) (options stats.Options, err error
 	}
 	sizes, err := histogramSizes(c.Text("method_opt"), columns)
 	options.Buckets = func(column string) int { return sizes[column] }
-	return options, c.Blame("method_opt", err)
+	return options, c.blame("method_opt", err)
 }
 
 // histogramSizes reads method_opt: any number of FOR ALL [INDEXED] COLUMNS [SIZE n] and

@@ -34,11 +34,11 @@ func display(c *Call) ([]Row, error) {
 		return nil, err
 	}
 	if c.Has("table_name") && !strings.EqualFold(c.Text("table_name"), "PLAN_TABLE") {
-		return nil, c.Blame("table_name", sqlerr.New(sqlerr.NoSuchTable, "plans are kept only in PLAN_TABLE"))
+		return nil, c.blame("table_name", sqlerr.New(sqlerr.NoSuchTable, "plans are kept only in PLAN_TABLE"))
 	}
 	format, err := explain.ParseFormat(c.Text("format"))
 	if err != nil {
-		return nil, c.Blame("format", err)
+		return nil, c.blame("format", err)
 	}
 	plan := c.Explained(c.Text("statement_id"))
 	if plan == nil {
@@ -50,7 +50,7 @@ func display(c *Call) ([]Row, error) {
 func displayCursor(c *Call) ([]Row, error) {
 	format, err := explain.ParseFormat(c.Text("format"))
 	if err != nil {
-		return nil, c.Blame("format", err)
+		return nil, c.blame("format", err)
 	}
 	cursor, err := c.Cursor(c.Text("sql_id"))
 	if cursor == nil {

@@ -1,4 +1,9 @@
 // Package function declares every SQL function once: its name, types, help and kernel.
+//
+// The binder resolves a call to a Scalar, which says what to cast the arguments to. Each worker then
+// makes its own Kernel from that, which takes flat vectors and owns its result until its next call.
+// A kernel computes every row that it is given: guarding rows, and sparing work on repeated
+// values, are for package eval. Aggregates and analytic functions are only declared here.
 package function
 
 import (

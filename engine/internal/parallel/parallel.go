@@ -1,4 +1,6 @@
 // Package parallel runs independent tasks on a few goroutines.
+//
+// None outlives the call that started it, and a panic in one comes back as an error.
 package parallel
 
 import (

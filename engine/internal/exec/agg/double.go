@@ -20,8 +20,8 @@ func (d Double) Plus(e Double) Double {
 	return sum
 }
 
-// Minus returns d - e.
-func (d Double) Minus(e Double) Double { return d.Plus(Double{-e.High, -e.Low}) }
+// minus returns d - e.
+func (d Double) minus(e Double) Double { return d.Plus(Double{-e.High, -e.Low}) }
 
 // Product returns a * b exactly.
 func Product(a, b float64) Double {

@@ -111,7 +111,7 @@ func (s spread) appendFloat(out *vector.Vector, m []Measured, i int, n int64) {
 	centred := func(products, a, b int) float64 {
 		whole := m[products].float(i).times(Double{High: float64(n)})
 		const noise = 1e-30 // What is left of equal values after rounding.
-		if c := whole.Minus(m[a].float(i).times(m[b].float(i))).Round(); math.IsNaN(c) || math.Abs(c) > noise*math.Abs(whole.High) {
+		if c := whole.minus(m[a].float(i).times(m[b].float(i))).Round(); math.IsNaN(c) || math.Abs(c) > noise*math.Abs(whole.High) {
 			return c
 		}
 		return 0
