@@ -19,7 +19,7 @@ func (d Decimal) Sqrt(digits int) Decimal {
 	estimate := math.Sqrt(square.float())
 	slope := 0.5 / estimate
 	hi, lo := wordsOfFloat(estimate)
-	exact := false
+	var doubt float64 // How far the last step was from a whole one.
 	for range 2 {
 		var rest uint256
 		rest.setProduct(hi, lo, hi, lo)
@@ -29,13 +29,28 @@ func (d Decimal) Sqrt(digits int) Decimal {
 		step := rest.float() * slope
 		stepHi, stepLo := wordsOfFloat(step + 0.5)
 		lo, stepLo = bits.Add64(lo, stepLo^sign, sign&1)
-		hi, exact = hi+(stepHi^sign)+stepLo, math.Abs(step-math.RoundToEven(step)) < 1e-6
+		hi, doubt = hi+(stepHi^sign)+stepLo, math.Abs(step-math.RoundToEven(step))
+	}
+	if doubt > 0.49 {
+		hi, lo = nearestRoot(hi, lo, &square)
 	}
 	root := DecimalFromParts(hi, lo, (int(d.exponent)-zeros)/2, false)
-	if exact { // Likely, at least, and so ending in zeros.
+	if doubt < 1e-6 { // Likely exact, and so ending in zeros.
 		return root.Normalize()
 	}
 	return root
+}
+
+// nearestRoot corrects a root that is within one of the nearest: the r for which r(r-1) < square <= r(r+1).
+func nearestRoot(hi, lo uint64, square *uint256) (uint64, uint64) {
+	root, one := uint256{lo, hi}, uint256{1}
+	for root.subtract(&one); ; root.add(&one) {
+		var limit uint256
+		limit.setProduct(root[1], root[0], root[1], root[0])
+		if limit.add(&root); square.compare(&limit) <= 0 {
+			return root[1], root[0]
+		}
+	}
 }
 
 // float returns u to within two units in the last place.

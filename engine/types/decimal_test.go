@@ -90,6 +90,7 @@ func TestDecimalAgreesWithApd(t *testing.T) {
 }
 
 func FuzzDecimal(f *testing.F) {
+	f.Add("111111111111111111", "1", int8(0)) // Its root is all but a tie.
 	f.Add("-9223372036854775808", "1e-60", int8(0))
 	f.Fuzz(func(t *testing.T, x, y string, scale int8) { checkAgainstApd(t, x, y, int(scale)) })
 }

@@ -225,3 +225,16 @@ SELECT COUNT(*) mails, (SELECT COUNT(*) FROM contacts a, contacts b WHERE DECODE
 FROM contacts a JOIN contacts b ON a.mail = b.mail OR a.mail IS NULL AND b.mail IS NULL;
 --> MAILS | PHONES | OTHERS | UNEQUAL
 --> 10 | 14 | 22 | 10
+
+-- Tables that a third one links by keys are joined through it, and not on their alternatives.
+EXPLAIN PLAN FOR SELECT COUNT(*) FROM contacts a, contacts b, contacts c WHERE a.id = c.id AND b.id = c.phone AND (a.mail = b.mail OR a.phone = b.phone);
+--> Explained.
+
+SELECT COUNT(*) unions FROM TABLE(DBMS_XPLAN.DISPLAY(format => 'BASIC')) WHERE plan_table_output LIKE '%UNION%';
+--> UNIONS
+--> 0
+
+-- A bound that may fail is not computed for rows that match no key.
+SELECT COUNT(*) n FROM contacts a JOIN (SELECT id, DECODE(id, 6, BINARY_DOUBLE_NAN, 9d) f FROM contacts) b ON a.id - 1 = b.id AND a.id < ROUND(b.f, 1);
+--> N
+--> 5

@@ -30,7 +30,7 @@ type packedField struct {
 
 // newPacking returns a packing that holds all the keys in some batches, or nil if there is none.
 // The columns that old has interned, or that are first met with a small dictionary, are interned.
-// A range of integers, or of their numbers, gets up to headroom more bits to grow into.
+// A field of integers, or one that is interned, gets up to headroom more bits to grow into.
 func newPacking(old packing, headroom uint, batches ...*vector.Batch) packing {
 	p, used, ranges := make(packing, len(batches[0].Columns)), uint(0), uint(0)
 	for c := range p {

@@ -60,13 +60,15 @@ func mayFail(e plan.Expr) bool {
 
 func isTotal(call *plan.Call) bool {
 	switch call.Fn.Name {
-	case "+", "-", "*", "||", "ABS", "SIGN", "MOD", "FLOOR", "CEIL", "ROUND", "TRUNC", "GREATEST", "LEAST",
+	case "+", "-", "*", "||", "ABS", "SIGN", "MOD", "FLOOR", "CEIL", "GREATEST", "LEAST",
 		"UPPER", "LOWER", "INITCAP", "LENGTH", "SUBSTR", "INSTR", "TRIM", "LTRIM", "RTRIM", "REPLACE", "CONCAT",
-		"UNPADDED", "LIKE", "EXTRACT", "TO_CHAR", "SYS_EXTRACT_UTC":
+		"UNPADDED", "LIKE", "EXTRACT", "SYS_EXTRACT_UTC":
 		return true
+	case "ROUND", "TRUNC": // NaN is no NUMBER.
+		return !call.Args[0].Type().Kind.IsFloat() || call.Type().Kind.IsFloat()
 	case "TO_BINARY_DOUBLE", "TO_BINARY_FLOAT":
 		return call.Args[0].Type().Kind.IsNumeric()
-	case "REGEXP_LIKE", "REGEXP_SUBSTR", "REGEXP_INSTR", "REGEXP_COUNT", "REGEXP_REPLACE":
+	case "TO_CHAR", "REGEXP_LIKE", "REGEXP_SUBSTR", "REGEXP_INSTR", "REGEXP_COUNT", "REGEXP_REPLACE":
 		return !slices.ContainsFunc(call.Args[1:], usesColumns)
 	case "/":
 		divisor, ok := call.Args[1].(*plan.Const)

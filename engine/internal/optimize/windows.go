@@ -32,18 +32,15 @@ func joinWholePartitions(o *optimizer) {
 			result.Assignments = append(result.Assignments, plan.Assignment{Column: column, Expr: column})
 		}
 		for _, call := range w.Calls {
-			if call.Args, call.OrderBy = slices.Clone(call.Args), slices.Clone(call.OrderBy); call.Name == "RATIO_TO_REPORT" {
+			call.Args, call.OrderBy = slices.Clone(call.Args), slices.Clone(call.OrderBy)
+			if call.Name == "RATIO_TO_REPORT" {
 				ratio := &result.Assignments[slices.Index(w.Output(), call.Column)]
 				call.Name, call.Column = "SUM", twin(call.Column)
 				ratio.Expr = shareOf(call.Args[0], call.Column)
 			}
 			groups.Calls = append(groups.Calls, call.AggregateCall)
 		}
-		renamed := plan.Substitution{}
-		for i, column := range columns {
-			renamed[column] = again.Columns[i]
-		}
-		renamed.InNode(groups)
+		plan.Substituting(columns, again.Columns).InNode(groups)
 		return result
 	})
 }

@@ -102,7 +102,10 @@ func delimiters(s string) (opener int, closer string, kind TokenKind) {
 	if byteAt(s, opener)|0x20 != 'q' || byteAt(s, opener+1) != '\'' || len(s) == opener+2 {
 		return 0, "", EndToken
 	}
-	_, size := utf8.DecodeRuneInString(s[opener+2:])
+	r, size := utf8.DecodeRuneInString(s[opener+2:])
+	if isSpace(r) { // It cannot be the mark.
+		return 0, "", EndToken
+	}
 	mark := s[opener+2:][:size]
 	if i := strings.Index("[{(<", mark); i >= 0 {
 		mark = "]})>"[i : i+1]

@@ -71,6 +71,7 @@ func FuzzSplit(f *testing.F) {
 	for _, test := range scripts {
 		f.Add(test.script)
 	}
+	f.Add("q'\n\n'a\n")
 	f.Fuzz(func(t *testing.T, script string) {
 		if whole, byLine := statements(script, false), statements(script, true); !slices.Equal(whole, byLine) {
 			t.Errorf("%q:\n  whole %q\nby line %q", script, whole, byLine)

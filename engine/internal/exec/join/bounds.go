@@ -19,7 +19,7 @@ import (
 // bound is a plan.JoinBound, with the places of its sides among the inputs.
 type bound struct {
 	left, right int
-	edges       vector.Vector // A value for each place in the list. They never turn back.
+	edges       vector.Vector // A value for each place in the list. Within a key, they never turn back.
 }
 
 // hasLongLists reports whether rows share their keys with so many that a search beats trying them all.
@@ -63,6 +63,7 @@ func (j *Join) listByBounds(t *table, ids []uint32) error {
 func (j *Join) direction() int { return 2*mem.Bit(j.node.Bounds[0].Op >= plan.Greater) - 1 }
 
 // Loosest returns the test that a filter's column must pass to satisfy its bound for any right row.
+// It is for a join with no keys.
 func (j *Join) Loosest(filter *plan.JoinFilter) plan.Expr {
 	planned, edges := j.node.Bounds[filter.Key], &j.bounds[filter.Key].edges
 	limit := &plan.Const{Typ: planned.Right.Type()}
@@ -85,7 +86,8 @@ func (p *Prober) searchBounds(rows vector.Selection, ids []uint32) error {
 		s := &p.searchers[i]
 		s.places, s.ends = mem.Resize(s.places, len(ids)), mem.Resize(s.ends, len(ids))
 		vector.Pick(s.places, p.table.starts, ids)
-		if vector.Pick(s.ends, p.table.starts[1:], ids); i < len(p.bounds) && len(p.table.byKey) > 0 {
+		vector.Pick(s.ends, p.table.starts[1:], ids)
+		if i < len(p.bounds) && len(p.table.byKey) > 0 {
 			vector.Gather(&s.picked, p.left.Columns[p.bounds[i].left], rows)
 			s.search(s.picked.Flat(&s.flat), &p.bounds[i].edges, p.direction(), 1-i)
 		}
@@ -93,7 +95,8 @@ func (p *Prober) searchBounds(rows vector.Selection, ids []uint32) error {
 	starts, ends, values := p.searchers[1].places, p.searchers[0].places, p.left.Columns[p.bounds[0].left]
 	p.identity = mem.Resize(p.identity, len(rows))
 	for i, row := range rows {
-		if p.identity[i] = uint32(i); starts[i] > ends[i] || values.IsNull(int(row)) {
+		p.identity[i] = uint32(i)
+		if starts[i] > ends[i] || values.IsNull(int(row)) {
 			starts[i] = ends[i]
 		}
 	}

@@ -21,6 +21,8 @@ type asides struct {
 	inferred bool            // The columns were, so a record that is in doubt is refused.
 	ignored  map[string]bool // By their bare text,
 	footer   map[string]bool // as are those that are ignored only below a file's last row.
+
+	footerHeight int // The most lines that one of those can have.
 }
 
 // What is done with rows that are labelled as totals.
@@ -44,6 +46,10 @@ func parseAsides(o format.Options, inferred bool) (a asides, err error) {
 		return a, err
 	}
 	a.footer, err = setOfLines(o, "footerlines")
+	delete(a.footer, "")
+	for record := range a.footer {
+		a.footerHeight = max(a.footerHeight, 1+strings.Count(record, "\n")+strings.Count(record, "\r"))
+	}
 	return a, err
 }
 
@@ -62,7 +68,9 @@ func (a *asides) sifts() bool { return a.totals == skipTotals || len(a.ignored) 
 func (f *csvFormat) skipsUnits() bool { return f.asides.units || f.Exact && !f.Options.Has("unitsrow") }
 
 // bareText returns a record without the empty fields that pad it.
-func (d *dialect) bareText(record string) string { return strings.TrimRight(record, " \t"+d.delimiter) }
+func (d *dialect) bareText(record string) string {
+	return strings.TrimRight(record, " \t"+endOfFile+d.delimiter)
+}
 
 // trimEnd returns the end of a file without the blank lines that close it.
 func (d *dialect) trimEnd(data []byte) []byte {
@@ -72,16 +80,27 @@ func (d *dialect) trimEnd(data []byte) []byte {
 // footerStart returns where, in the end of a file, nothing but lines of the footer and totals is left.
 func (c *cutter) footerStart(data []byte) int {
 	for {
-		rest := c.trimEnd(data)
-		start := c.lastLineStart(rest)
-		for c.quote != "" && start > 0 && bytes.Count(rest[start:], []byte(c.quote))%2 == 1 && len(rest)-start < text.HeadBytes {
-			start = c.lastLineStart(rest[:start-1]) // The line break is within quotes.
-		}
-		if line := mem.String(rest[start:]); line == "" || !c.footer[line] && !c.mayBeTotal(line) {
+		start := c.lastAsideStart(c.trimEnd(data))
+		if start < 0 {
 			return len(data)
 		}
 		data = data[:start]
 	}
+}
+
+// lastAsideStart returns where a text's last record starts, if it is of the footer or a total, and otherwise -1.
+func (c *cutter) lastAsideStart(data []byte) int {
+	start := c.lastLineStart(data)
+	if c.startsWithLabel(mem.String(data[start:])) {
+		return start
+	}
+	for lines := 1; !c.footer[mem.String(data[start:])]; lines++ {
+		if start == 0 || lines == c.footerHeight {
+			return -1
+		}
+		start = c.lastLineStart(data[:start-1])
+	}
+	return start
 }
 
 func (d *dialect) lastLineStart(data []byte) int {
@@ -118,15 +137,23 @@ func (c *cutter) isAside(data []byte, record vector.Span, isLast bool, rows *tex
 
 // mayBeTotal rules out nearly every record without cutting it.
 func (d *dialect) mayBeTotal(record string) bool {
-	for record != "" && (record[0] == d.delimiter[0] || record[0] == ' ') {
-		record = record[1:]
+	first := d.firstText(record)
+	return first == "" || labelIn(first) != noLabel
+}
+
+func (d *dialect) startsWithLabel(record string) bool { return labelIn(d.firstText(record)) != noLabel }
+
+// firstText returns what a record's first filled field starts with.
+func (d *dialect) firstText(record string) string {
+	for trimmed := ""; trimmed != record; {
+		trimmed, record = record, strings.TrimPrefix(strings.TrimLeft(record, " "), d.delimiter)
 	}
 	end := d.delimiter
 	if rest, quoted := strings.CutPrefix(record, d.quote); quoted && d.quote != "" {
 		record, end = rest, d.endQuote
 	}
 	first, _, _ := strings.Cut(record, end)
-	return first == "" || len(d.delimiter) > 1 || labelIn(first) != noLabel
+	return first
 }
 
 // label is how a record says that it is a total.

@@ -136,7 +136,16 @@ func (c *cutter) isNoRow(record []byte, count int) bool {
 }
 
 func (c *cutter) isEmpty(fields []byte) bool {
-	return strings.TrimLeft(mem.String(fields), " \t"+c.delimiter) == ""
+	for rest := mem.String(fields); ; {
+		rest = strings.TrimLeft(rest, " \t"+c.delimiter)
+		var quoted bool
+		if rest, quoted = strings.CutPrefix(rest, c.quote+c.endQuote); !quoted || c.quote == "" || rest == "" {
+			return rest == ""
+		}
+		if !strings.HasPrefix(rest, c.delimiter) { // The quote was a doubled one.
+			return false
+		}
+	}
 }
 
 // check looks at all of a record's fields, so that its faults do not depend on which are wanted.

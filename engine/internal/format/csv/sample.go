@@ -21,8 +21,8 @@ type sample struct {
 	skipped   string   // A total that the option "totalrows" can skip.
 	kept      string   // A record that is labelled as one, but is not.
 	doubtful  string   // A last record that is labelled as one, and may be.
-	ignored   []string // Other totals with a label.
-	remarks   []string // What ends the file: remarks, and totals with none.
+	ignored   []string // Labelled totals that it cannot, since some rows have such labels too.
+	remarks   []string // Remarks and unlabelled totals below the last row.
 	emptyRows int      // Records of nothing but delimiters.
 	endsEmpty bool     // As a spreadsheet with once-used rows does.
 }
