@@ -187,3 +187,18 @@ SELECT FROM_TZ(TIMESTAMP '2024-01-01 00:00:00', '+16:00') AS v;
 SELECT SYSDATE = CAST(SYSTIMESTAMP AS DATE) AS v;
 --> V
 --> TRUE
+
+-- Whole hours and minutes between dates come out whole.
+SELECT COUNT(*) wrong FROM (SELECT LEVEL n, DATE '2024-01-01' a, DATE '2024-01-01' + LEVEL / 24 h, DATE '2024-01-01' + LEVEL / 1440 m FROM dual CONNECT BY LEVEL <= 1500)
+WHERE TRUNC((h - a) * 24) <> n OR FLOOR((m - a) * 24 * 60) <> n OR CEIL(1440 * (a - m)) <> -n;
+--> WRONG
+--> 0
+
+SELECT TO_DATE(TO_DATE('1949-03-05 10:20', 'YYYY-MM-DD HH24:MI')) day, TO_DATE(TIMESTAMP '2024-03-05 10:20:30') stamp FROM dual;
+--> DAY | STAMP
+--> 1949-03-05 00:00:00 | 2024-03-05 00:00:00
+
+SELECT TO_CHAR(DATE '2024-03-05', 'Y,YYY') FROM dual;
+--> ORA-01821: date format Y,YYY is not supported
+--> Use YYYY.
+--> at: TO_CHAR(DATE '2024-03-05', 'Y,YYY')

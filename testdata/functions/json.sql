@@ -97,3 +97,19 @@ SELECT JSON_ARRAY(TIMESTAMP '2024-03-05 10:00:00 +01:00', BINARY_DOUBLE_NAN) AS 
 SELECT JSON_OBJECT(NULL VALUE 1) AS v;
 --> ORA-40595: a key of JSON_OBJECT is NULL
 --> at: JSON_OBJECT(NULL VALUE 1)
+
+-- What a JSON function makes is embedded as JSON, through subqueries and views too.
+WITH made AS (SELECT JSON_ARRAY(1, 'a') items, '[2]' plain FROM dual)
+SELECT JSON_OBJECT('sub' VALUE (SELECT JSON_ARRAYAGG(LEVEL) FROM dual CONNECT BY LEVEL <= 2), 'view' VALUE a.items,
+  'chosen' VALUE NVL(b.items, JSON_ARRAY()), 'text' VALUE a.plain) document FROM made a, made b;
+--> DOCUMENT
+--> {"sub":[1,2],"view":[1,"a"],"chosen":[1,"a"],"text":"[2]"}
+
+SELECT JSON_OBJECTAGG('k' || MOD(LEVEL, 2) VALUE SUM(LEVEL)) totals FROM dual CONNECT BY LEVEL <= 4 GROUP BY MOD(LEVEL, 2);
+--> TOTALS
+--> {"k1":4,"k0":6}
+
+SELECT JSON_ARRAY(v) mixed FROM (SELECT JSON_ARRAY(1) v FROM dual UNION ALL SELECT '1,"x"' FROM dual) ORDER BY v;
+--> MIXED
+--> ["1,\"x\""]
+--> ["[1]"]

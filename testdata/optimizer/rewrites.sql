@@ -238,3 +238,25 @@ SELECT COUNT(*) unions FROM TABLE(DBMS_XPLAN.DISPLAY(format => 'BASIC')) WHERE p
 SELECT COUNT(*) n FROM contacts a JOIN (SELECT id, DECODE(id, 6, BINARY_DOUBLE_NAN, 9d) f FROM contacts) b ON a.id - 1 = b.id AND a.id < ROUND(b.f, 1);
 --> N
 --> 5
+
+SELECT a.id, b.id FROM contacts a LEFT JOIN contacts b ON (a.mail = b.mail OR a.phone = b.phone) AND a.id < b.id ORDER BY 1, 2;
+--> ID | ID
+--> 1 | 2
+--> 1 | 4
+--> 2 | 4
+--> 3 | NULL
+--> 4 | NULL
+--> 5 | NULL
+--> 6 | NULL
+
+SELECT id FROM contacts a WHERE EXISTS (SELECT 1 FROM contacts b WHERE (UPPER(a.mail) = UPPER(b.mail) OR a.phone = b.phone) AND a.id > b.id) ORDER BY 1;
+--> ID
+--> 2
+--> 3
+--> 4
+
+SELECT id FROM contacts a WHERE NOT EXISTS (SELECT 1 FROM contacts b WHERE (UPPER(a.mail) = UPPER(b.mail) OR a.phone = b.phone) AND a.id > b.id) ORDER BY 1;
+--> ID
+--> 1
+--> 5
+--> 6

@@ -121,3 +121,7 @@ WITH t AS (SELECT LEVEL a, NULLIF(MOD(LEVEL, 500), 0) b FROM dual CONNECT BY LEV
 SELECT COUNT(*) n FROM t WHERE (a, b) NOT IN (SELECT 2 * a, MOD(2 * b, 500) FROM t);
 --> N
 --> 1000
+
+SELECT COUNT(*) n FROM dual outer WHERE EXISTS (SELECT 1 FROM dual inner WHERE inner.dummy = outer.dummy) ORDER BY dummy;
+--> N
+--> 1

@@ -67,3 +67,13 @@ DROP VIEW odd;
 SELECT * FROM renamed;
 --> ORA-04063: view RENAMED has errors: ORA-00942: table or view ODD does not exist
 --> at: renamed
+
+-- The words that tools write around a definition are accepted.
+CREATE TABLE notes (body CLOB) LOB (body) STORE AS SECUREFILE (ENABLE STORAGE IN ROW);
+--> Table created.
+
+CREATE INDEX notes_body ON notes (body) COMPUTE STATISTICS;
+--> Index created.
+
+CREATE OR REPLACE FORCE EDITIONABLE VIEW all_notes AS SELECT body FROM notes;
+--> View created.

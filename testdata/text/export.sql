@@ -92,3 +92,15 @@ EXEC DBMS_CLOUD.CREATE_EXTERNAL_TABLE('ends_c', NULL, 's3://lake/ends.csv', 'lin
 SELECT * FROM ends_p, ends_c;
 --> FAR | ZONED | UTC | LINE
 --> 9999-12-31 23:59:59.999999 | 2024-01-02 01:04:05 | 2024-01-02 03:04:05 | 9999-12-31 23:59:59.999999,2024-01-02 03:04:05+02:00,2024-01-02 03:04:05+00:00
+
+-- Quotients of different sizes need a wide decimal, which reads back whole.
+EXEC DBMS_CLOUD.EXPORT_DATA(file_uri_list => 's3://lake/wide/', query => 'SELECT 1 / 3 x FROM dual UNION ALL SELECT -100000 / 7 FROM dual', format => '{"type":"parquet"}');
+--> PL/SQL procedure successfully completed.
+
+EXEC DBMS_CLOUD.CREATE_EXTERNAL_TABLE('wide_back', NULL, 's3://lake/wide/*.parquet');
+--> PL/SQL procedure successfully completed.
+
+SELECT x FROM wide_back ORDER BY x;
+--> X
+--> -14285.714285714285714285714285714285714
+--> 0.33333333333333333333333333333333333333

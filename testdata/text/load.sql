@@ -80,3 +80,19 @@ SELECT id FROM user_load_operations;
 EXEC DBMS_CLOUD.COPY_DATA('raw_stock', NULL, 's3://lake/stock.csv');
 --> ORA-30657: RAW_STOCK is not a table that rows can be loaded into
 --> at: 'raw_stock'
+
+-- JSON whose keys name none of the columns is refused, and not loaded as NULLs.
+--# text keys/orders.json
+--| {"orderId": 1, "total": 5}
+CREATE TABLE unkeyed (order_id NUMBER);
+--> Table created.
+
+EXEC DBMS_CLOUD.COPY_DATA('unkeyed', NULL, 's3://lake/keys/orders.json', format => '{"type":"json"}');
+--> ORA-00904: every column would be NULL: the first records have no key named ORDER_ID, and their first is orderId
+--> Name the columns as the keys are named, or give each a path in "columnpath". The path "$" is the whole record.
+--> at: DBMS_CLOUD.COPY_DATA('unkeyed', NULL, 's3://lake/keys/orders.json', format => '{"type":"json"}')
+
+--# notes
+EXEC DBMS_CLOUD.CREATE_EXTERNAL_TABLE('half_keyed', NULL, 's3://lake/keys/orders.json', format => '{"type":"json"}', column_list => 'order_id NUMBER, total NUMBER');
+--> PL/SQL procedure successfully completed.
+--> A column is NULL where its key is missing: the first records have no key named ORDER_ID.

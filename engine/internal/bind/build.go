@@ -59,7 +59,7 @@ func newColumn(name string, t types.Type) *plan.Column { return &plan.Column{Nam
 func numberColumn(name string) *plan.Column { return newColumn(name, types.Of(types.Number)) }
 
 func assign(name string, e plan.Expr) plan.Assignment {
-	return plan.Assignment{Column: newColumn(name, e.Type()), Expr: e}
+	return plan.Assignment{Column: &plan.Column{Name: name, Typ: e.Type(), JSON: isJSON(e)}, Expr: e}
 }
 
 func passOn(columns []*plan.Column) []plan.Assignment {

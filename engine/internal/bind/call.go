@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/lakebook/lakebook/engine/internal/function"
@@ -45,6 +46,9 @@ func (c *clause) call(e *syntax.Call) (plan.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
+	if name == "TO_DATE" && len(args) == 1 && args[0].Type().Kind.IsDatetime() {
+		return c.dateOfDatetime(args[0], e.At)
+	}
 	call := function.Call{Name: name, Default: e.OnError != nil}
 	if e.JSON != nil {
 		if call, err = c.jsonCall(name, *e.JSON, args); err != nil {
@@ -52,6 +56,16 @@ func (c *clause) call(e *syntax.Call) (plan.Expr, error) {
 		}
 	}
 	return c.applyCall(e.At, call, args)
+}
+
+// dateOfDatetime keeps as much as the session's format for dates shows, as Oracle does by going
+// through text. By default that is the day, here with its century.
+func (c *clause) dateOfDatetime(datetime plan.Expr, at sqlerr.Span) (plan.Expr, error) {
+	l := c.lowering(at)
+	if model := c.env.Functions.Formats.Date; model != "" {
+		return l.call("TO_DATE", l.call("TO_CHAR", datetime, text(model))), l.err
+	}
+	return l.call("TRUNC", datetime), l.err
 }
 
 // nowWithPrecision binds SYSTIMESTAMP(n) and its like.
@@ -135,13 +149,27 @@ func (b *binder) jsonCall(name string, options syntax.JSONOptions, args []plan.E
 		call.Target = *options.Returning
 	}
 	for _, arg := range args {
-		made, ok := arg.(*plan.Call)
-		call.JSON.IsJSON = append(call.JSON.IsJSON, ok && made.Fn.JSON)
+		call.JSON.IsJSON = append(call.JSON.IsJSON, isJSON(arg))
 	}
 	if call.JSON.OnError, err = b.jsonFallback(options.OnError); err == nil {
 		call.JSON.OnEmpty, err = b.jsonFallback(options.OnEmpty)
 	}
 	return call, err
+}
+
+// isJSON reports whether whatever e gives was made by a JSON function.
+func isJSON(e plan.Expr) bool {
+	switch e := e.(type) {
+	case *plan.Column:
+		return e.JSON
+	case *plan.Call:
+		return e.Fn.JSON
+	case *plan.Const:
+		return e.Value.IsNull()
+	case *plan.Case:
+		return isJSON(e.Else) && !slices.ContainsFunc(e.Whens, func(when plan.When) bool { return !isJSON(when.Result) })
+	}
+	return false
 }
 
 func (b *binder) jsonFallback(written syntax.JSONFallback) (fallback function.JSONFallback, err error) {

@@ -213,6 +213,9 @@ func (k *block) requireGrouped() (err error) {
 	}
 	eachConditionExpr(k.qualify, visit)
 	k.beforeOutput.eachExpr(visit)
+	if g.sets == nil { // There is one row, so Oracle lets it be ordered by anything.
+		k.order = nil
+	}
 	for i := range k.order {
 		visit(&k.order[i].Expr)
 	}

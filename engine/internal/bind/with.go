@@ -82,6 +82,9 @@ func (b *binder) defineCTE(def syntax.CTE, outer *scope) (func(sqlerr.Span) (*re
 
 func readShared(shared *plan.Shared, fields []field) *relation {
 	r := &relation{fields: renewed(fields)}
+	for i, f := range fields {
+		r.fields[i].column.JSON = f.column.JSON
+	}
 	r.node = &plan.SharedScan{Shared: shared, Columns: r.columns()}
 	return r
 }

@@ -96,7 +96,7 @@ func isEstimable(e plan.Expr) bool {
 	case call.Fn.Name == "*" || call.Fn.Name == "ABS":
 		return slices.ContainsFunc(call.Args, func(factor plan.Expr) bool { return isEstimable(factor) && !isLogarithm(factor) })
 	}
-	return call.Fn.Name == "/" || call.Fn.Name == "SQRT" || isLogarithm(e) || isDateDifference(call)
+	return call.Fn.Name == "/" || call.Fn.Name == "SQRT" || isLogarithm(e) || call.IsDateDifference()
 }
 
 // isLogarithm leaves out bases near 1, by whose logarithms floats cannot divide.
@@ -107,10 +107,6 @@ func isLogarithm(e plan.Expr) bool {
 		return ok && base.Value.Exact.Cmp(types.NewDecimal(2, 0)) >= 0
 	}
 	return ok && call.Fn.Name == "LN"
-}
-
-func isDateDifference(call *plan.Call) bool {
-	return call.Fn.Name == "-" && len(call.Args) == 2 && call.Fn.Args[0].Kind == types.Date && call.Fn.Args[1].Kind == types.Date
 }
 
 // inFloats returns the twin of an exact expression. Nothing in it cancels digits, so its error is
@@ -129,7 +125,7 @@ func inFloats(e plan.Expr, outermost bool) plan.Expr {
 		return asFloat(e)
 	}
 	call := e.(*plan.Call)
-	if isDateDifference(call) {
+	if call.IsDateDifference() {
 		// Dates are held as timestamps are, and the interval between those as a number of seconds.
 		instant := &plan.Column{Typ: types.Of(types.Timestamp)}
 		interval := &plan.Call{Fn: plan.Apply("-", instant, instant).Fn, Args: call.Args}

@@ -27,6 +27,8 @@ type Kind struct {
 	// Text says that files do not describe themselves, so that what is read from one depends
 	// on the table's options and columns. Its Format is an Inferrer.
 	Text bool
+	// Keyed says that its records name their values, so that a column which none names is NULL.
+	Keyed bool
 	// Seeks says that its decoders are Seekers, and its splits Counted.
 	Seeks bool
 	New   func(Config) (Format, error)

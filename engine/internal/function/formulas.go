@@ -11,7 +11,7 @@ func formulaAggregates() []Declaration {
 	}
 	collected := func(open, one, close string) string {
 		members := "LISTAGG(SUBSTR(" + one + ", 2, LENGTH(" + one + ") - 2), ',')"
-		return "JSON_QUERY(NVL2(NULLIF(COUNT(*), 0), '" + open + "' || " + members + " || '" + close + "', NULL), '$')"
+		return "JSON_QUERY(NVL2(NULLIF(COUNT(" + one + "), 0), '" + open + "' || " + members + " || '" + close + "', NULL), '$')"
 	}
 	return []Declaration{
 		regression("REGR_SLOPE", "COVAR_POP(:1, :2) / NULLIF(VAR_POP("+x+"), 0)", "The slope of the least-squares line."),

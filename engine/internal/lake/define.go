@@ -175,8 +175,14 @@ func (d *definer) settleColumns(ctx context.Context) error {
 			known = append(known, column.Name)
 		}
 	}
-	if err := d.openFirst(ctx, table, strike); err != nil || len(missing) == 0 || table.kind.Text {
+	if err := d.openFirst(ctx, table, strike); err != nil {
 		return err
+	}
+	if table.kind.Keyed && !d.def.Format.Has("columnpath") {
+		return d.checkRecordKeys(ctx, table)
+	}
+	if len(missing) == 0 || table.kind.Text {
+		return nil
 	}
 	notInFirst := missing[0].Name
 	files, err := d.allFiles(ctx)
@@ -191,6 +197,30 @@ func (d *definer) settleColumns(ctx context.Context) error {
 	}
 	return sqlerr.New(sqlerr.InvalidIdentifier, "no file has a column named %s", missing[0].Name).
 		WithHint("Leave out the column list to take the files' own columns.").Suggest(missing[0].Name, known)
+}
+
+// checkRecordKeys compares the declared columns with the keys at the start of the first file.
+func (d *definer) checkRecordKeys(ctx context.Context, table *Table) error {
+	reader, err := table.newDescriber()
+	if err != nil {
+		return err
+	}
+	schema, err := reader.(format.Inferrer).Infer(ctx, []format.Input{directInput{ctx, &d.first}})
+	if err != nil || len(schema.Columns) == 0 {
+		return ctx.Err() // A query says better what is wrong with the file.
+	}
+	declared := d.def.storedColumns()
+	missing := slices.DeleteFunc(slices.Clone(declared), func(c format.Column) bool { return position(schema.Columns, c.Name) >= 0 })
+	if len(missing) == 0 {
+		return nil
+	}
+	lack := "the first records have no key named " + missing[0].Name
+	if len(missing) < len(declared) {
+		d.def.warnings = append(d.def.warnings, "A column is NULL where its key is missing: "+lack+".")
+		return nil
+	}
+	return sqlerr.New(sqlerr.InvalidIdentifier, "every column would be NULL: %s, and their first is %s", lack, schema.Columns[0].Name).
+		WithHint(`Name the columns as the keys are named, or give each a path in "columnpath". The path "$" is the whole record.`)
 }
 
 func (d *definer) inferColumns(ctx context.Context) (err error) {

@@ -23,11 +23,12 @@ import (
 type rewrite struct {
 	name     string
 	apply    func(*optimizer)
-	required bool // The executor cannot do without it, so it runs even with NoRewrites.
+	required bool // The executor or the answer depends on it, so it runs even with NoRewrites.
 }
 
 func rewrites() []rewrite {
 	return []rewrite{
+		{name: "scale elapsed times", apply: scaleElapsedTimes, required: true},
 		{name: "inline WITH queries", apply: inlineShared},
 		{name: "merge views", apply: mergeViews},
 		{name: "simplify expressions", apply: simplifyExpressions},

@@ -77,5 +77,9 @@ func dropPadding(j *plan.Join, conjunct plan.Expr) []plan.Assignment {
 		return nil
 	}
 	j.Kind = plan.Anti
-	return mapped(j.Right.Output(), func(c *plan.Column) plan.Assignment { return plan.Assignment{Column: c, Expr: null(c.Typ)} })
+	return asNulls(j.Right.Output())
+}
+
+func asNulls(columns []*plan.Column) []plan.Assignment {
+	return mapped(columns, func(c *plan.Column) plan.Assignment { return plan.Assignment{Column: c, Expr: null(c.Typ)} })
 }

@@ -16,6 +16,7 @@ type Expr interface{ Type() types.Type }
 type Column struct {
 	Qualifier, Name string
 	Typ             types.Type
+	JSON            bool // Its text was made by a JSON function, so others embed it without quotes.
 }
 
 // Const is a literal or a bind variable's value. A NULL has the type that its place needs.
@@ -93,6 +94,11 @@ type Case struct {
 
 // When is one branch of a Case.
 type When struct{ Condition, Result Expr }
+
+// IsDateDifference reports whether the call gives the days between two DATEs.
+func (e *Call) IsDateDifference() bool {
+	return e.Fn.Name == "-" && len(e.Args) == 2 && e.Fn.Args[0].Kind == types.Date && e.Fn.Args[1].Kind == types.Date
+}
 
 // Type implements Expr.
 func (e *Column) Type() types.Type { return e.Typ }

@@ -7,10 +7,12 @@ const maxDegree = 4096
 func (p *parser) create() Statement {
 	start := p.next().Start
 	replace := p.accept("OR", "REPLACE")
+	p.acceptOne("FORCE", "NOFORCE") // Tools write these before VIEW. Its query must be valid all the same.
+	p.acceptOne("EDITIONABLE", "NONEDITIONABLE")
 	switch {
 	case p.accept("TABLE"):
 		return p.createTable(start, replace)
-	case p.accept("VIEW") || p.accept("NOFORCE", "VIEW"):
+	case p.accept("VIEW"):
 		return p.createView(start, replace)
 	case !replace && (p.sees("INDEX") || p.sees("UNIQUE", "INDEX") || p.sees("BITMAP", "INDEX")):
 		return p.createIndex(start)
@@ -30,7 +32,7 @@ func (p *parser) refuseObject(verb string) {
 	case "GLOBAL", "PRIVATE", "TEMPORARY", "TEMP":
 		p.unsupported("temporary tables", "Without %database, every table lasts only as long as the session.")
 	case "SEQUENCE", "SYNONYM", "PUBLIC", "USER", "ROLE", "DIRECTORY", "TABLESPACE", "DATABASE", "SCHEMA", "SYSTEM",
-		"FORCE", "EDITIONABLE", "DOMAIN", "CLUSTER", "CONTEXT", "PROFILE", "PLUGGABLE", "VIEW", "INDEX",
+		"DOMAIN", "CLUSTER", "CONTEXT", "PROFILE", "PLUGGABLE", "VIEW", "INDEX",
 		"PROCEDURE", "FUNCTION", "PACKAGE", "TRIGGER", "TYPE":
 		p.unsupported(verb+" "+word, "")
 	}
@@ -58,8 +60,8 @@ func (p *parser) createTable(start int, replace bool) Statement {
 
 // closesBeforeQuery reports whether AS follows the parentheses that come next.
 func (p *parser) closesBeforeQuery() bool {
-	for _, t := range p.tokens[p.closer(p.at):] {
-		if t.is("AS") {
+	for i := p.closer(p.at); i < len(p.tokens); i++ {
+		if p.tokens[i].is("AS") && !p.tokens[i-1].is("STORE") {
 			return true
 		}
 	}
@@ -87,8 +89,16 @@ func (p *parser) storageClauses(c *CreateTable) {
 			p.expectOne("IMMEDIATE", "DEFERRED")
 		case "STORAGE":
 			p.next()
-			p.at = p.closer(p.at)
-			p.expect(")")
+			p.skipParentheses()
+		case "COMPUTE":
+			p.expect("COMPUTE", "STATISTICS")
+		case "LOB":
+			p.next()
+			p.skipParentheses()
+			p.expect("STORE", "AS")
+			if p.acceptOne("SECUREFILE", "BASICFILE"); p.sees("(") {
+				p.skipParentheses()
+			}
 		case "ORGANIZATION":
 			if !p.accept("ORGANIZATION", "HEAP") {
 				p.unsupported("ORGANIZATION "+p.peek(1).keyword(), "For files, use DBMS_CLOUD.CREATE_EXTERNAL_TABLE or %create_external.")
@@ -99,6 +109,11 @@ func (p *parser) storageClauses(c *CreateTable) {
 			return
 		}
 	}
+}
+
+func (p *parser) skipParentheses() {
+	p.at = p.closer(p.at)
+	p.expect(")")
 }
 
 func (p *parser) compression() string {
@@ -246,7 +261,9 @@ func (p *parser) tableChange() TableChange {
 	case p.accept("DROP", "CONSTRAINT"):
 		return &DropKey{p.ident()}
 	case p.sees("DROP", "(") && p.accept("DROP") || p.accept("DROP", "COLUMN"):
-		return &DropColumns{oneOrList(p, p.ident)}
+		columns := oneOrList(p, p.ident)
+		p.refuse("CASCADE CONSTRAINTS on a column", "CASCADE")
+		return &DropColumns{columns}
 	case p.accept("RENAME", "TO"):
 		return &RenameTable{p.ident()}
 	case p.accept("RENAME", "COLUMN"):
@@ -256,6 +273,7 @@ func (p *parser) tableChange() TableChange {
 	case word == "DROP" || word == "RENAME":
 		p.next()
 		p.refuse(word+" PARTITION", "PARTITION")
+		p.refuse(word+" CONSTRAINT", "CONSTRAINT")
 		p.missing("COLUMN")
 	case word == "MOVE" || word == "ENABLE" || word == "DISABLE" || word == "SET" ||
 		word == "INMEMORY" || word == "COMPRESS" || word == "READ" || word == "REJECT" || word == "LOCATION":

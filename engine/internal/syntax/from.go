@@ -118,9 +118,12 @@ func (p *parser) tableAlias() Ident {
 	}
 	t := p.token()
 	switch t.keyword() {
-	case "JOIN", "INNER", "LEFT", "RIGHT", "FULL", "CROSS", "NATURAL", "OUTER", "USING", "PARTITION",
-		"MATCH_RECOGNIZE", "RETURNING":
+	case "JOIN", "LEFT", "RIGHT", "FULL", "CROSS", "NATURAL", "USING", "PARTITION", "MATCH_RECOGNIZE", "RETURNING":
 		return Ident{}
+	case "INNER", "OUTER": // Textbooks give these names to the tables of a correlated subquery.
+		if p.peek(1).is("JOIN") || p.peek(1).is("APPLY") {
+			return Ident{}
+		}
 	}
 	isModelClause := t.is("MODEL") && (p.peek(2).is("BY") || p.peek(1).is("RETURN"))
 	if !t.isName() || endsBlock(t) || p.seesPivot() || isModelClause || p.sees("LOG", "ERRORS") {

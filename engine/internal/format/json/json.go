@@ -13,7 +13,7 @@ import (
 
 // Kind returns the format's entry in the list of formats.
 func Kind() format.Kind {
-	return format.Kind{Text: true, New: func(config format.Config) (format.Format, error) { return newFormat(config) },
+	return format.Kind{Text: true, Keyed: true, New: func(config format.Config) (format.Format, error) { return newFormat(config) },
 		Options: text.Options("columnpath", "unpackarrays", "recorddelimiter")}
 }
 

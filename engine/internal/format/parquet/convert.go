@@ -162,7 +162,11 @@ func (c *converter) decimals(src *vector.Vector) error {
 		hi, lo, ok := format.Int128(src.Text(i))
 		switch {
 		case !ok:
-			return errors.New("a decimal is empty, or has more than 38 digits")
+			d, err := format.WideDecimal(src.Text(i), c.scale)
+			if err != nil {
+				return err
+			}
+			c.own.AppendDecimal(d)
 		case hi == int64(lo)>>63:
 			c.own.AppendInt(int64(lo), c.scale)
 		default:

@@ -84,7 +84,11 @@ func (g Guess) whyText() string {
 		return "it has numbers in quotes, such as " + g.odd + ". To compute with them, declare it as NUMBER or use TO_NUMBER"
 	case g.odd[1] != '0' && g.typed >= 3*g.untyped, g.typed > 0 && IsMissing(strings.Trim(g.odd, `"`)):
 		return g.odd + ` is unlike its other values. If that stands for a missing value, name it in "nullif"`
-	case regexp.MustCompile(`^"\d\d?[ ./-](\d\d?|\pL{3})[ ./-]\d\d[ "]`).MatchString(g.odd):
+	case regexp.MustCompile(`^"\d\d?-\pL{3}-\d\d [\d.]+ [AP]M"`).MatchString(g.odd):
+		return g.odd + ` could be a time in several ways. Say which, as in "timestampformat":"DD-MON-RR HH.MI.SS.FF AM"`
+	case regexp.MustCompile(`^"\d\d?[ ./-]\pL{3}[ ./-]\d\d[ "]`).MatchString(g.odd):
+		return g.odd + ` could be a date in several ways. Say which, as in "dateformat":"DD-MON-RR"`
+	case regexp.MustCompile(`^"\d\d?[ ./-]\d\d?[ ./-]\d\d[ "]`).MatchString(g.odd):
 		return g.odd + ` could be a date in several ways. Say which, as in "dateformat":"DD/MM/RR"`
 	case isMeasure(strings.Trim(g.odd, `"`)):
 		return g.odd + ` is not a plain number. To compute with it, use TO_NUMBER(REGEXP_SUBSTR(column, '-?[0-9.]+'))`

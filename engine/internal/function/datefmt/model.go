@@ -160,6 +160,8 @@ func Compile(text string, fractionDigits int) (*Model, error) {
 		case cutFold(&rest, "FX"):
 			exact = !exact
 			continue
+		case cutFold(&rest, "Y,YYY"):
+			return nil, sqlerr.New(badModel, "date format Y,YYY is not supported").WithHint("Use YYYY.")
 		case m.addShorthand(&rest):
 			continue
 		case rest[0] == '"':
