@@ -123,6 +123,19 @@ func TestChangeIsNoticedWhenTheStoreIgnoresIfMatch(t *testing.T) {
 	}
 }
 
+func TestAnOversizedListingIsRefused(t *testing.T) {
+	server, store := startBucket(t, s3server.Options{}, impatient)
+	server.Intercept(func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+		_, _ = w.Write([]byte("<ListBucketResult>" + strings.Repeat(" ", 33<<20)))
+	})
+	var err error
+	for _, err = range store.List(t.Context(), objstore.Listing{}) {
+	}
+	if err == nil || !strings.Contains(err.Error(), "bytes long") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestRegionIsLearnedOnce(t *testing.T) {
 	server, store := startBucket(t, s3server.Options{Region: "eu-north-1"}, objstore.Options{})
 	server.Put("lake", "x", []byte("x"))

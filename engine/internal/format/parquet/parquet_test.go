@@ -425,3 +425,10 @@ func TestSmallDecimalsAgreeWithWideOnes(t *testing.T) {
 		}
 	}
 }
+
+func TestAHugePageIsRefusedByItsHeader(t *testing.T) {
+	_, _, err := new(pages).body(&pageHeader{uncompressed: maxPageBytes + 1}, nil, 0)
+	if err == nil || err.Error() != "a page is over the limit of 1024 MB" {
+		t.Errorf("got %v", err)
+	}
+}
