@@ -48,6 +48,7 @@ func TestRecordsThatAreNoRows(t *testing.T) {
 		{Name: "remark before the mark of a file's end", Data: header + rows + ",\nSource: book\x1a", Want: want},
 		{Name: "remark below quoted blanks", Data: header + rows + "\"\",\"\"\n\"Source: book\"\n", Want: want},
 		{Name: "remark, with a long delimiter", Options: `{"delimiter":"§"}`, Data: "item§kg\nglue§\nnuts§1\n§\nglue§\n", Want: "item VARCHAR2, kg NUMBER;glue|-;nuts|1"},
+		{Name: "blank line, where only the first field is read", Options: `{"type":"csv"}`, Columns: "item VARCHAR2", Data: "nuts,1\n\nbolts,2\n", Want: "nuts;bolts"},
 		{Name: "fences", Data: "```csv\n" + header + rows + "```\n", Want: want},
 		{Name: "last row with one value", Data: header + rows + "glue,\n", Want: want + ";glue|-"},
 		{Name: "file that is cut short", Data: header + rows + "glu", Error: "1 of its 2 fields"},

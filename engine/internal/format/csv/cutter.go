@@ -88,7 +88,7 @@ func (c *cutter) Cut(block *text.Block, rows *text.Rows, limit int) {
 			continue
 		}
 		count := c.index.fieldEnds(c.ends, start, end)
-		if count < c.least || count > c.most || c.skipBlank || !c.index.orderly {
+		if count < c.least || count > c.most || count == 1 && c.most > 1 || c.skipBlank || !c.index.orderly {
 			if c.isNoRow(data[start:end], count) {
 				continue
 			}
