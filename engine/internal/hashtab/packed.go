@@ -122,7 +122,7 @@ func (t *Table) assignPacked(keys []*vector.Vector, rows int) bool {
 		}
 	}
 	t.fresh = t.packed.assign(t.ids, t.fresh, &t.packer)
-	t.sampler.note(rows, len(t.fresh))
+	t.sampler.note(rows, len(t.fresh), rowsPerPackedRepeat)
 	return true
 }
 

@@ -59,12 +59,15 @@ const (
 	collectedKeys = 1 << 16
 )
 
-func (u *uniqueness) note(rows, fresh int) {
+// So many of the first rows must pass for each repeat. Packed keys are cheaper to look up.
+const rowsPerHashedRepeat, rowsPerPackedRepeat = 40, 80
+
+func (u *uniqueness) note(rows, fresh, rowsPerRepeat int) {
 	if !u.allowed {
 		return
 	}
 	if u.rows, u.fresh = u.rows+rows, u.fresh+fresh; u.rows >= sampledRows {
-		*u = uniqueness{toSkip: mostSkipped * mem.Bit((u.rows-u.fresh)*80 < u.rows)}
+		*u = uniqueness{toSkip: mostSkipped * mem.Bit((u.rows-u.fresh)*rowsPerRepeat < u.rows)}
 	}
 }
 

@@ -68,7 +68,7 @@ func (t *Table) assignHashed(keys []*vector.Vector, hashes []uint64) []uint32 {
 		t.forgetFrom(before)
 		t.assignOneByOne(keys, hashes)
 	}
-	t.sampler.note(len(hashes), t.Len()-before)
+	t.sampler.note(len(hashes), t.Len()-before, rowsPerHashedRepeat)
 	return t.ids
 }
 
