@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/lakebook/lakebook/engine"
+	"github.com/lakebook/lakebook/engine/internal/objstore/objstoretest"
 	"github.com/lakebook/lakebook/engine/sqlerr"
 )
 
@@ -159,7 +160,7 @@ func (r *rig) interruptWait(listing bool) time.Duration {
 		default:
 		}
 		cancel()
-		<-request.Context().Done()
+		objstoretest.Silence(nil, request, nil)
 	})
 	if _, err := r.session.Execute(ctx, "SELECT SUM(id) FROM t", nil); !sqlerr.Is(err, sqlerr.Cancelled) {
 		r.t.Fatalf("got %v, want ORA-01013", err)

@@ -49,7 +49,11 @@ func refuse(status int, code string) fault {
 
 func reset(http.ResponseWriter, *http.Request, http.Handler) { panic(http.ErrAbortHandler) }
 
-func staySilent(_ http.ResponseWriter, r *http.Request, _ http.Handler) { <-r.Context().Done() }
+// staySilent aborts in the end, since to return would send a 200 that the client might still read.
+func staySilent(_ http.ResponseWriter, r *http.Request, _ http.Handler) {
+	<-r.Context().Done()
+	panic(http.ErrAbortHandler)
+}
 
 // halfThen sends half of the store's reply before another fault takes over.
 func halfThen(next fault) fault {

@@ -175,7 +175,7 @@ func TestFailuresAreExplainedWithoutSecrets(t *testing.T) {
 	const secret = "planted-secret"
 	closed, _ := objstoretest.Start(t, s3server.Options{})
 	closed.Close()
-	silent := func(_ http.ResponseWriter, r *http.Request, _ http.Handler) { <-r.Context().Done() }
+	silent := objstoretest.Silence
 	console := func(w http.ResponseWriter, _ *http.Request, _ http.Handler) { _, _ = io.WriteString(w, "<html>") }
 	for name, c := range map[string]struct {
 		uri    string
@@ -220,9 +220,9 @@ func TestFailuresAreExplainedWithoutSecrets(t *testing.T) {
 func TestCancellingEndsAWait(t *testing.T) {
 	server, store := startBucket(t, s3server.Options{}, objstore.Options{Patience: time.Hour})
 	ctx, cancel := context.WithCancel(t.Context())
-	server.Intercept(func(_ http.ResponseWriter, r *http.Request, _ http.Handler) {
+	server.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 		cancel()
-		<-r.Context().Done()
+		objstoretest.Silence(w, r, next)
 	})
 	if _, err := store.Stat(ctx, "x"); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)

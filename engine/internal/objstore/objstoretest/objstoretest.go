@@ -81,3 +81,10 @@ func (h halfWriter) Write(p []byte) (int, error) {
 	h.then()
 	panic(http.ErrAbortHandler)
 }
+
+// Silence waits for the client to give up. It then aborts, since to return would send a 200 that
+// a client might still read.
+func Silence(_ http.ResponseWriter, r *http.Request, _ http.Handler) {
+	<-r.Context().Done()
+	panic(http.ErrAbortHandler)
+}
