@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net"
 	"sync"
+	"time"
 
 	"github.com/go-zeromq/zmq4"
 	"github.com/google/uuid"
@@ -123,7 +124,7 @@ func (s *Server) Ask(ctx context.Context, request Message, question InputRequest
 	}
 	frames, err := s.frames(request.Header, request.route, "input_request", question)
 	if err == nil {
-		err = s.sockets[Stdin].sendTo(request.from.identity, frames)
+		err = s.sendToStdin(ctx, request.from.identity, frames)
 	}
 	if err != nil {
 		return "", err
@@ -137,6 +138,21 @@ func (s *Server) Ask(ctx context.Context, request Message, question InputRequest
 		return "", ErrClientGone
 	case <-ctx.Done():
 		return "", ctx.Err()
+	}
+}
+
+// sendToStdin is patient, since a client connects its sockets one by one, and its first request
+// can come before the last of them.
+func (s *Server) sendToStdin(ctx context.Context, identity string, frames [][]byte) error {
+	const patience, pause = 2 * time.Second, 5 * time.Millisecond
+	for deadline := time.Now().Add(patience); ; time.Sleep(pause) {
+		err := s.sockets[Stdin].sendTo(identity, frames)
+		if !errors.Is(err, ErrClientGone) || time.Now().After(deadline) {
+			return err
+		}
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
 	}
 }
 

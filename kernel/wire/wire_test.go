@@ -67,6 +67,17 @@ func roundTrip(t *testing.T, server *Server, client *Client) {
 	}
 }
 
+func TestAQuestionWaitsForStdinToConnect(t *testing.T) {
+	c := must(NewTCPConnection())
+	server, _ := pair(t, c)
+	sent := make(chan error, 1)
+	go func() { sent <- server.sendToStdin(t.Context(), "late", [][]byte{[]byte("question")}) }()
+	time.Sleep(20 * time.Millisecond)
+	late := must(openPeer(connectRaw(t, c, c.StdinPort), zmq4.Dealer, "late", maxOutputBytes))
+	defer late.close()
+	check(t, <-sent)
+}
+
 func connectRaw(t *testing.T, c Connection, port int) net.Conn {
 	conn := must(net.Dial(c.address(port)))
 	t.Cleanup(func() { _ = conn.Close() })
