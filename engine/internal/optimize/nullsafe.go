@@ -1,8 +1,6 @@
 package optimize
 
 import (
-	"slices"
-
 	"github.com/lakebook/lakebook/engine/internal/plan"
 	"github.com/lakebook/lakebook/engine/types"
 )
@@ -42,9 +40,8 @@ func asSameness(predicate plan.Expr) plan.Expr {
 
 func areBothNull(e plan.Expr, c *plan.Compare) bool {
 	terms := plan.Conjuncts(e)
-	return len(terms) == 2 && !slices.ContainsFunc([]plan.Expr{c.Left, c.Right}, func(side plan.Expr) bool {
-		return !contains(terms, &plan.IsNull{Arg: side})
-	}) && !plan.Identical(c.Left, c.Right)
+	return len(terms) == 2 && !plan.Identical(c.Left, c.Right) &&
+		contains(terms, &plan.IsNull{Arg: c.Left}) && contains(terms, &plan.IsNull{Arg: c.Right})
 }
 
 // isOnlyGivenBy reports whether a constant is the result of a CASE's one WHEN, and not of its ELSE.

@@ -27,10 +27,7 @@ func joinWholePartitions(o *optimizer) {
 			groups.Keys = append(groups.Keys, plan.Assignment{Column: &plan.Column{Name: "PARTITION", Typ: e.Type()}, Expr: e})
 			j.On = append(j.On, compare(e, plan.Same, groups.Keys[len(groups.Keys)-1].Column))
 		}
-		result := &plan.Project{Input: j}
-		for _, column := range w.Output() {
-			result.Assignments = append(result.Assignments, plan.Assignment{Column: column, Expr: column})
-		}
+		result := &plan.Project{Input: j, Assignments: passOn(nil, w.Output()...)}
 		for _, call := range w.Calls {
 			call.Args, call.OrderBy = slices.Clone(call.Args), slices.Clone(call.OrderBy)
 			if call.Name == "RATIO_TO_REPORT" {

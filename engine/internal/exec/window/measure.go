@@ -62,12 +62,14 @@ func (m *measure) in(s *slice) measurer {
 
 // ofBlocks digests a block as its measure, followed by what rounding left out of that.
 func (m *measure) ofBlocks(s *slice, starts []uint32) (*vector.Vector, error) {
+	if m.kind == agg.Sum {
+		if v := s.column(m.inputs[0]); s.err == nil && v.Form != vector.Floats {
+			return exactSumsOfBlocks(v, starts), nil
+		}
+	}
 	measure, measured := m.in(s), new(agg.Measured)
 	if measure == nil {
 		return nil, s.err
-	}
-	if m.kind == agg.Sum && s.column(m.inputs[0]).Form != vector.Floats {
-		return exactSumsOfBlocks(s.column(m.inputs[0]), starts), nil
 	}
 	var f frames
 	for i, end := range starts[1:] {

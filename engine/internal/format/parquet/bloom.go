@@ -95,7 +95,7 @@ func (v *valueType) stored(value types.Value) ([]byte, bool) {
 	}
 	n, ok := value.Exact.Int64(v.scale)
 	if v.meaning == date {
-		n /= secondsPerDay
+		n /= types.SecondsPerDay
 	}
 	// Some writers hash the narrowest integers in fewer bytes than they store.
 	const narrowDigits = 5

@@ -15,8 +15,6 @@ import (
 	"github.com/lakebook/lakebook/engine/types"
 )
 
-const secondsPerDay = types.SecondsPerDay
-
 // converter turns stored values into vectors. What it returns may borrow what it was given,
 // and is valid until its next call.
 type converter struct {
@@ -58,7 +56,7 @@ func (c *converter) int32s(raw []byte) *vector.Vector {
 	ints := c.bytes.MakeInts(len(raw)/4, 0)
 	switch c.meaning {
 	case date:
-		simd.Load32(ints, raw, secondsPerDay)
+		simd.Load32(ints, raw, types.SecondsPerDay)
 	case unsigned:
 		for i, u := range mem.Cast[uint32](raw) {
 			ints[i] = int64(u)
@@ -107,7 +105,7 @@ func appendTime(dst []byte, ticks uint64, decimals int) []byte {
 // int96s reads nanoseconds within a Julian day. They stay apart for dates whose nanoseconds
 // since 1970 would overflow.
 func (c *converter) int96s(raw []byte) error {
-	const julian1970, julian10000, nanosPerDay = 2440588, 5373485, secondsPerDay * 1e9
+	const julian1970, julian10000, nanosPerDay = 2440588, 5373485, types.SecondsPerDay * 1e9
 	const nearDays = math.MaxInt64/int64(nanosPerDay) - 1
 	ints, near := c.own.MakeInts(len(raw)/12, types.NanoScale), 0
 	for ; near < len(ints); near++ {
@@ -124,7 +122,7 @@ func (c *converter) int96s(raw []byte) error {
 		if julian >= julian10000 || nanos <= -nanosPerDay || nanos > nanosPerDay {
 			return errors.New("a timestamp lies outside the years 4712 BC to 9999")
 		}
-		c.own.AppendDecimal(types.NewDecimal((julian-julian1970)*secondsPerDay, 0).Add(types.NewDecimal(nanos, types.NanoScale)))
+		c.own.AppendDecimal(types.NewDecimal((julian-julian1970)*types.SecondsPerDay, 0).Add(types.NewDecimal(nanos, types.NanoScale)))
 	}
 	return nil
 }
